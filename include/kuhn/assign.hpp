@@ -1,0 +1,77 @@
+// The host calls. <kuhn/kuhn.cuh> adds the same for device views.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <kuhn/basic_view.hpp>
+#include <kuhn/detail/cpu/batch.hpp>
+#include <kuhn/detail/cpu/owned_workspace.hpp>
+#include <kuhn/options.hpp>
+#include <kuhn/outputs.hpp>
+#include <kuhn/solution.hpp>
+
+namespace kuhn {
+
+/// The scratch memory that `assign` needs. It depends on the view's type, padded sizes and strides,
+/// on the options and on the thread count, but not on the costs or the per-problem counts.
+template <class Costs, bool IsBatch>
+std::size_t workspace_bytes(const basic_view<Costs, host_memory, IsBatch>& view,
+                            const options& given = {}, threads team = threads{}) {
+  return detail::cpu::batch_plan<Costs>(view.costs(), view.shape(), given, team).workspace_bytes();
+}
+
+/// Solves every problem of `view` into the caller's buffers. With one thread it allocates nothing.
+///
+/// A problem that has no solution is reported in `out.status`. Misuse throws
+/// `std::invalid_argument`.
+template <class Costs, bool IsBatch>
+void assign(const basic_view<Costs, host_memory, IsBatch>& view, const outputs& out,
+            workspace scratch, const options& given = {}, threads team = threads{}) {
+  detail::cpu::batch_plan<Costs>(view.costs(), view.shape(), given, team).run(out, scratch);
+}
+
+/// Solves every problem of `view` exactly. Returns a `solution`, or a `batch_solution` for a batch.
+template <class Index = std::int32_t, class Costs, bool IsBatch>
+auto assign(const basic_view<Costs, host_memory, IsBatch>& view, const options& given = {},
+            threads team = threads{}) {
+  using total = detail::total_t<typename Costs::value_type>;
+  const detail::cpu::batch_plan<Costs> plan(view.costs(), view.shape(), given, team);
+  detail::cpu::owned_workspace scratch(plan.workspace_bytes());
+  const auto allocate = [](std::size_t length, auto& values, auto& pointer) {
+    values.resize(length);
+    pointer = values.data();
+  };
+  outputs out;
+  if constexpr (IsBatch) {
+    batch_solution<total, Index> result;
+    result.rows = view.rows();
+    result.cols = view.cols();
+    detail::for_each_output(view.shape(), view.slots(), allocate, result, out);
+    plan.run(out, scratch.get());
+    return result;
+  } else {
+    solution<total, Index> result;
+    allocate(view.rows(), result.col_of_row, out.col_of_row);
+    allocate(view.cols(), result.row_of_col, out.row_of_col);
+    allocate(view.slots(), result.pair_row, out.pair_row);
+    allocate(view.slots(), result.pair_col, out.pair_col);
+    allocate(view.rows(), result.row_duals, out.row_duals);
+    allocate(view.cols(), result.col_duals, out.col_duals);
+    out.pair_count = &result.pair_count;
+    out.total = &result.total;
+    out.status = &result.status;
+    plan.run(out, scratch.get());
+    result.pair_row.resize(result.pair_count);
+    result.pair_col.resize(result.pair_count);
+    return result;
+  }
+}
+
+template <class Index = std::int32_t, class Costs, bool IsBatch>
+auto assign(const basic_view<Costs, host_memory, IsBatch>& view, threads team) {
+  return assign<Index>(view, options{}, team);
+}
+
+}  // namespace kuhn

@@ -1,0 +1,36 @@
+#pragma once
+
+// Infinities and NaN carry meaning here, and exact sums must not be reassociated.
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(_M_FP_FAST) || \
+    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "kuhn needs IEEE arithmetic: add -fno-fast-math for the files that include it"
+#endif
+
+// Only annotations depend on the compiler. Bodies do not, so .cpp and .cu files link in any order.
+#if defined(__CUDACC__)
+#define KUHN_HOST_DEVICE __host__ __device__
+#else
+#define KUHN_HOST_DEVICE
+#endif
+
+// Precedes a shared template that calls host-only or device-only code, by its arguments' types.
+#if defined(__NVCC__)
+#define KUHN_EITHER_SIDE _Pragma("nv_exec_check_disable")
+#else
+#define KUHN_EITHER_SIDE
+#endif
+
+#if defined(__GNUC__)
+#define KUHN_INLINE inline __attribute__((always_inline))
+#define KUHN_COLD __attribute__((noinline, cold))
+#else
+#define KUHN_INLINE inline
+#define KUHN_COLD
+#endif
+
+// g++ -O2 leaves even short fixed loops rolled. nvcc's front end does not know this pragma.
+#if defined(__GNUC__) && !defined(__NVCC__)
+#define KUHN_UNROLL _Pragma("GCC unroll 16")
+#else
+#define KUHN_UNROLL
+#endif

@@ -1,0 +1,125 @@
+// Jonker and Volgenant (1987), on whole lines: bids with epsilon 0, then shortest augmenting paths.
+
+/// Every row bids once, at zero prices. Returns false if a cost is invalid.
+template <class Line>
+KUHN_ISA bool open_bidding(market& shared, const line_source<Line>& lines, Line* buffer,
+                           work_meter& meter) {
+  market state = shared;
+  for (std::int32_t col = 0; col < state.cols; col += 8) {
+    for (std::int32_t at = col; at < col + 8; ++at) state.v[at] = 0;
+    for (std::int32_t at = col; at < col + 8; ++at) state.row_of_col[at] = unmatched;
+  }
+  for (std::int32_t col = 0; col < state.cols; col += 32) state.free_col_bits[col >> 5] = ~0U;
+
+  // Until prices are set, `settled` holds each row's wanted column and its margin there.
+  double largest_best = 0;
+  for (std::int32_t row = 0; row < state.rows; ++row) {
+    const Line* const line = lines.line(row, buffer);
+    const two_lowest lowest = scan_costs(line, state.cols);
+    if (!is_valid_cost(lowest.best)) return false;
+    std::int32_t col = unmatched;
+    if (lowest.best < state.limit) {
+      col = locate(line, state.cols, static_cast<Line>(lowest.best), state.free_col_bits,
+                   lowest.best < lowest.second);
+      state.mark_held(col);
+      largest_best = greater(::fabs(lowest.best), largest_best);
+    }
+    state.settled[row] = {lowest.best, lesser(lowest.second, state.limit), col, row};
+    meter.spend(state.cols);
+  }
+  settle_opening_bids(state, largest_best);
+  shared = state;
+  return true;
+}
+
+/// One round of bids by the free rows.
+template <class Line>
+KUHN_ISA void bid_again(market& shared, const line_source<Line>& lines, Line* buffer,
+                        work_meter& meter) {
+  market state = shared;
+  std::int32_t still_free = 0;
+  for (std::int32_t at = 0; at < state.free_count; ++at) {
+    const std::int32_t row = state.free_rows[at];
+    const two_lowest lowest =
+        scan_values(lines.line(row, buffer), state.v, state.cols, state.distance);
+    std::int32_t loser = row;
+    if (lowest.best < state.limit) {
+      const std::int32_t col =
+          locate(state.distance, round_up(state.cols, lanes<double>), lowest.best,
+                 state.free_col_bits, lowest.best < lowest.second);
+      loser = place_bid(state, row, col, lowest);
+    }
+    state.free_rows[still_free] = loser;
+    still_free += loser != unmatched ? 1 : 0;
+    meter.spend(state.cols);
+  }
+  shared.free_count = still_free;
+}
+
+template <bool IsFirst>
+KUHN_ISA KUHN_INLINE doubles relax_lanes(const market& state, std::int32_t col, doubles costs,
+                                         doubles offset, doubles row) {
+  doubles through = costs - load(state.v + col);
+  if constexpr (!IsFirst) {
+    through += offset;
+    const doubles known = load(state.distance + col);
+    row = through < known ? row : load(state.predecessor + col);
+    through = min(through, known);
+  }
+  store(state.distance + col, through);
+  store(state.predecessor + col, row);
+  return through;
+}
+
+/// Offers every column a path through `row`. Returns the nearest unsettled column's distance.
+template <bool IsFirst, class Line>
+KUHN_ISA KUHN_INLINE double relax(const market& state, const Line* line, std::int32_t row,
+                                  double row_offset) {
+  constexpr std::int32_t step = lanes<double>;
+  const doubles offset = splat(row_offset);
+  const doubles from = splat(static_cast<double>(row));
+  doubles nearest = infinities<double>();
+  std::int32_t col = 0;
+  for (; col + 2 * step <= state.cols; col += 2 * step) {
+    const doubles first = relax_lanes<IsFirst>(state, col, load_doubles(line + col), offset, from);
+    const doubles second =
+        relax_lanes<IsFirst>(state, col + step, load_doubles(line + col + step), offset, from);
+    nearest = min(min(first, second), nearest);
+  }
+  for (; col < state.cols; col += step) {
+    const doubles costs = col + step <= state.cols
+                              ? load_doubles(line + col)
+                              : load_first_doubles(line + col, state.cols - col);
+    nearest = min(relax_lanes<IsFirst>(state, col, costs, offset, from), nearest);
+  }
+  return min_across(nearest);
+}
+
+/// Dijkstra's search from a free row, and the augmentation. Returns false if infeasible.
+template <class Line>
+KUHN_ISA bool search(market& shared, const line_source<Line>& lines, Line* buffer,
+                     work_meter& meter, std::int32_t source) {
+  const market state = shared;
+  const std::int32_t length = round_up(state.cols, lanes<double>);
+  way_out exit{0, source};
+  std::int32_t settled_count = 0;
+  double nearest = relax<true>(state, lines.line(source, buffer), source, 0);
+  while (nearest < exit.key + state.limit && nearest > -infinity) {
+    const std::int32_t col = locate(state.distance, length, nearest, state.free_col_bits, false);
+    const std::int32_t row = state.row_of_col[col];
+    if (row == unmatched) {
+      raise_prices(shared, source, settled_count, nearest);
+      augment(shared, col);
+      return true;
+    }
+    state.settled[settled_count++] = {nearest, state.v[col], col, row};
+    state.v[col] = -infinity;
+    state.distance[col] = infinity;
+    const double offset = nearest - state.u[row];
+    exit.offer(offset, row);
+    nearest = relax<false>(state, lines.line(row, buffer), row, offset);
+    meter.spend(state.cols);
+  }
+  if (nearest == -infinity) shared.peak = infinity;
+  return end_by_dropping(shared, source, settled_count, exit);
+}

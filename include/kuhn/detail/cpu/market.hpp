@@ -1,0 +1,121 @@
+// The state that every host method works on: a matching, its duals, and the rows still to place.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <kuhn/detail/arena.hpp>
+#include <kuhn/detail/cpu/line_source.hpp>
+#include <kuhn/detail/cpu/progress.hpp>
+#include <kuhn/detail/problem.hpp>
+
+namespace kuhn::detail::cpu {
+
+using host_arena = arena<64>;
+
+/// Per-column arrays are padded to whole vectors of any instruction set.
+constexpr std::int32_t padded_length(std::int32_t cols) { return round_up(cols, 8); }
+
+/// A column that a search has settled. While the search runs, its v is minus infinity.
+struct settled_column {
+  double distance;
+  double v;
+  std::int32_t col;
+  std::int32_t row;
+};
+
+struct market : matching {
+  std::int32_t rows = 0;
+  std::int32_t cols = 0;
+  double limit = infinity;
+  bool may_drop_rows = false;
+  double bid_cap = 0;
+  double peak = 0;
+
+  std::uint32_t* free_col_bits;
+  std::int32_t* free_rows;
+  std::int32_t free_count = 0;
+
+  double* distance;
+  /// The row from which each column was reached: a double, to fill the same lanes as a distance.
+  double* predecessor;
+  settled_column* settled;
+
+  market(host_arena& memory, std::int32_t most_rows, std::int32_t most_cols)
+      : matching{memory.take<std::int32_t>(most_rows),
+                 memory.take<std::int32_t>(padded_length(most_cols)),
+                 memory.take<double>(most_rows), memory.take<double>(padded_length(most_cols))},
+        free_col_bits(memory.take<std::uint32_t>(divide_up(most_cols, 32))),
+        free_rows(memory.take<std::int32_t>(most_rows + 1)),
+        distance(memory.take<double>(padded_length(most_cols))),
+        predecessor(memory.take<double>(padded_length(most_cols))),
+        settled(memory.take<settled_column>(most_rows)) {}
+
+  KUHN_INLINE void mark_held(std::int32_t col) { free_col_bits[col >> 5] &= ~(1U << (col & 31)); }
+
+  /// Gives `col` to `row`. Returns the row that had it, or `unmatched`.
+  KUHN_INLINE std::int32_t take(std::int32_t row, std::int32_t col) {
+    const std::int32_t evicted = row_of_col[col];
+    col_of_row[evicted == unmatched ? row : evicted] = unmatched;
+    col_of_row[row] = col;
+    row_of_col[col] = row;
+    mark_held(col);
+    return evicted;
+  }
+};
+
+/// The cheapest way for a search to end by leaving one of its rows unmatched.
+struct way_out {
+  double key;  ///< That row's distance less its u. The path's length is this plus the limit.
+  std::int32_t row;
+
+  KUHN_INLINE void offer(double other_key, std::int32_t other_row) {
+    row = other_key < key ? other_row : row;
+    key = lesser(other_key, key);
+  }
+};
+
+/// Shifts the duals so that the search's tree is tight, for a path of `length` from `source`.
+KUHN_INLINE void raise_prices(market& state, std::int32_t source, std::int32_t settled_count,
+                              double length) {
+  for (std::int32_t at = 0; at < settled_count; ++at) {
+    const settled_column& column = state.settled[at];
+    // Rounding must never lower a price: shortlists rely on that.
+    const double rise = greater(length - column.distance, 0.0);
+    state.v[column.col] = column.v - rise;
+    state.u[column.row] += rise;
+  }
+  state.u[source] = length;
+  state.peak = greater(::fabs(length), state.peak);
+}
+
+/// Moves each row on the path to `col` one column along.
+KUHN_INLINE void augment(market& state, std::int32_t col) {
+  state.mark_held(col);
+  while (col != unmatched) {
+    const auto row = static_cast<std::int32_t>(state.predecessor[col]);
+    const std::int32_t given_up = state.col_of_row[row];
+    state.col_of_row[row] = col;
+    state.row_of_col[col] = row;
+    col = given_up;
+  }
+}
+
+/// Ends a search that found no free column short of its way out. False if no row may be dropped.
+///
+/// With no finite limit, prices stop at the last column reached. So a dropped row costs more than
+/// any path without ever being given a number.
+inline bool end_by_dropping(market& state, std::int32_t source, std::int32_t settled_count,
+                            way_out exit) {
+  const bool has_limit = state.limit < infinity;
+  const double last = settled_count > 0 ? state.settled[settled_count - 1].distance : 0;
+  raise_prices(state, source, settled_count, has_limit ? exit.key + state.limit : last);
+  if (!state.may_drop_rows) return false;
+  if (has_limit) state.u[exit.row] = state.limit;
+  const std::int32_t col = state.col_of_row[exit.row];
+  state.col_of_row[exit.row] = unmatched;
+  if (col != unmatched) augment(state, col);
+  return true;
+}
+
+}  // namespace kuhn::detail::cpu

@@ -1,0 +1,103 @@
+// Passes over one whole line.
+
+/// The smallest and second smallest value that each lane has seen.
+template <class T>
+struct lowest_lanes {
+  vec<T> best;
+  vec<T> second;
+
+  KUHN_ISA KUHN_INLINE void add(vec<T> values) {
+    second = min(max(best, values), second);
+    best = min(values, best);
+  }
+
+  KUHN_ISA KUHN_INLINE two_lowest across() const {
+    const T lowest = min_across(best);
+    const std::uint32_t holders = equal_bits(best, splat(lowest));
+    const T runner_up = min_across(best == splat(lowest) ? second : best);
+    return {lowest, (holders & (holders - 1)) != 0 ? lowest : runner_up};
+  }
+};
+
+/// The two lowest costs of a line. `best` is minus infinity if the line holds NaN.
+template <class Line>
+KUHN_ISA KUHN_INLINE two_lowest scan_costs(const Line* line, std::int32_t cols) {
+  constexpr std::int32_t step = lanes<Line>;
+  lowest_lanes<Line> even{infinities<Line>(), infinities<Line>()};
+  // A sum finds NaN on ports that the comparisons leave idle.
+  vec<Line> sum = splat(Line{0});
+  std::int32_t col = 0;
+  if (cols >= 2 * step) {
+    lowest_lanes<Line> odd = even;
+    for (; col + 2 * step <= cols; col += 2 * step) {
+      const vec<Line> first = load(line + col);
+      const vec<Line> second = load(line + col + step);
+      even.add(first);
+      odd.add(second);
+      sum += first + second;
+    }
+    even.add(odd.best);
+    even.second = min(odd.second, even.second);
+  }
+  for (; col < cols; col += step) {
+    const vec<Line> costs =
+        col + step <= cols ? load(line + col) : load_first(line + col, cols - col);
+    even.add(costs);
+    sum += costs;
+  }
+  // Opposite infinities, from overflow, also sum to NaN.
+  if (equal_bits(sum, sum) != (1U << step) - 1 && has_nan(line, cols))
+    return {-infinity, -infinity};
+  return even.across();
+}
+
+/// values = line - v. Returns the two lowest.
+template <class Line>
+KUHN_ISA KUHN_INLINE two_lowest scan_values(const Line* line, const double* v, std::int32_t cols,
+                                            double* values) {
+  constexpr std::int32_t step = lanes<double>;
+  lowest_lanes<double> lowest{infinities<double>(), infinities<double>()};
+  std::int32_t col = 0;
+  for (; col + step <= cols; col += step) {
+    const doubles value = load_doubles(line + col) - load(v + col);
+    store(values + col, value);
+    lowest.add(value);
+  }
+  if (col < cols) {
+    const doubles value = load_first_doubles(line + col, cols - col) - load(v + col);
+    store(values + col, value);
+    lowest.add(value);
+  }
+  return lowest.across();
+}
+
+/// One bit for each of up to 32 values that equals `target`, which is finite.
+template <class T>
+KUHN_ISA KUHN_INLINE std::uint32_t matches(const T* values, std::int32_t count, vec<T> target) {
+  constexpr std::int32_t step = lanes<T>;
+  std::uint32_t bits = 0;
+  std::int32_t at = 0;
+  if (count >= 32) {
+    KUHN_UNROLL
+    for (at = 0; at < 32; at += step) bits |= equal_bits(load(values + at), target) << at;
+    return bits;
+  }
+  for (; at + step <= count; at += step) bits |= equal_bits(load(values + at), target) << at;
+  if (at < count) bits |= equal_bits(load_first(values + at, count - at), target) << at;
+  return bits;
+}
+
+/// The first free column whose value is `target`, or else the first of all with that value.
+template <class T>
+KUHN_ISA KUHN_INLINE std::int32_t locate(const T* values, std::int32_t count, T target,
+                                         const std::uint32_t* free_col_bits, bool is_unique) {
+  std::int32_t held = unmatched;
+  for (std::int32_t start = 0; start < count; start += 32) {
+    const std::uint32_t bits = matches(values + start, count - start, splat(target));
+    if (bits == 0) continue;
+    const std::uint32_t wanted = is_unique ? bits : bits & free_col_bits[start >> 5];
+    if (wanted != 0) return start + lowest_bit(wanted);
+    if (held == unmatched) held = start + lowest_bit(bits);
+  }
+  return held;
+}

@@ -1,0 +1,60 @@
+// One problem from costs to outputs, the same on host and device.
+#pragma once
+
+#include <type_traits>
+
+#include <kuhn/detail/problem.hpp>
+#include <kuhn/detail/reading.hpp>
+#include <kuhn/detail/retry.hpp>
+#include <kuhn/detail/tally.hpp>
+#include <kuhn/detail/team.hpp>
+#include <kuhn/detail/write_outputs.hpp>
+
+namespace kuhn::detail {
+
+/// `solver(read)` fills `found` for the costs as `read` gives them, and returns an `attempt`. The
+/// whole team calls it, and gets the same answer, with `found` visible to all. It is never given an
+/// empty problem, must terminate even if its sums overflow, and must keep its prices whole numbers
+/// (or halves, under a limit) when the costs are integers.
+KUHN_EITHER_SIDE
+template <class Team, class Problem, class Solver>
+KUHN_HOST_DEVICE KUHN_INLINE void solve_problem(Team& team, const Problem& costs,
+                                                const rules& given, Solver& solver,
+                                                const matching& found, double* saved_duals,
+                                                const destination& to) {
+  using value_type = typename Problem::value_type;
+  reading read = reading::first<value_type>(given);
+  attempt result{to.place.is_valid ? status::optimal : status::invalid_size, 0};
+  tally sums;
+  for (;;) {
+    if (costs.rows > 0) result = solver(read);
+    const bool is_solved = result.status == status::optimal;
+    if (is_solved && read.kind == reading::stage::residual) {
+      drop_pairs_at_limit(team, costs, found, given);
+    }
+    sums = is_solved ? take_tally(team, costs, found) : tally{};
+    // A rewritten problem has the same matching, but the duals of the attempt before it stand.
+    if (is_solved && read.kind > reading::stage::scaled_down) break;
+
+    const double magnitude = greater(result.peak, sums.largest_dual);
+    const bool may_have_overflowed =
+        std::is_same_v<value_type, double> && read.kind == reading::stage::as_given &&
+        magnitude >= overflow_threshold && (sums.pairs > 0 || result.status == status::infeasible);
+    if (may_have_overflowed) {
+      read = scaled_down(read);
+    } else {
+      const bool has_duals =
+          is_solved && given.has_duals && (sums.pairs == costs.rows || given.limit < infinity);
+      write_duals(team, to, costs, found, has_duals, given, read);
+      const bool is_final =
+          !is_solved ||
+          !is_in_doubt<value_type>(sums, magnitude / ::fabs(read.factor), costs.rows, given) ||
+          !rewrite_costs(team, costs, found, given, saved_duals, read);
+      if (is_final) break;
+    }
+    team.sync();
+  }
+  write_matching(team, to, costs, found, result.status, sums, given);
+}
+
+}  // namespace kuhn::detail

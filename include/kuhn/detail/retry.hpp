@@ -1,0 +1,188 @@
+// The solvers work in double. Where that was not enough, the costs are rewritten into an equivalent
+// problem for which it is, and the same solver runs again.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <type_traits>
+
+#include <kuhn/detail/problem.hpp>
+#include <kuhn/detail/reading.hpp>
+#include <kuhn/detail/tally.hpp>
+
+namespace kuhn::detail {
+
+/// Below this, no sum of a cost and the solver's state rounds to infinity.
+inline constexpr double overflow_threshold = 0x1p960;
+inline constexpr double overflow_scale = 0x1p-100;
+
+KUHN_HOST_DEVICE inline reading scaled_down(reading costs) {
+  costs.kind = reading::stage::scaled_down;
+  costs.factor *= overflow_scale;
+  costs.limit *= overflow_scale;
+  return costs;
+}
+
+/// Whether the solver's state grew so large that ordinary costs may have been rounded away.
+template <class T>
+KUHN_HOST_DEVICE bool is_in_doubt(const tally& found, double magnitude, std::int32_t rows,
+                                  const rules& given) {
+  if constexpr (std::is_integral_v<T>) {
+    return sizeof(T) == 8 && magnitude >= 0x1p50 && given.limit > -0x1p64;
+  } else {
+    // Float costs leave 29 bits of a double spare. Doubles may lose what any long sum would.
+    constexpr double headroom = sizeof(T) == 8 ? 0x1p10 : 0x1p24;
+    if (magnitude <= headroom * found.costs.next || found.pairs == 0) return false;
+    const bool is_one_value =
+        found.costs.next == 0 && ::fabs(found.total.low) == rows * found.costs.top;
+    return !is_one_value || magnitude > headroom * found.costs.top;
+  }
+}
+
+/// Calls `visit(cost, row, col)` once for each entry, spread over the team.
+KUHN_EITHER_SIDE
+template <class Team, class Problem, class Visitor>
+KUHN_HOST_DEVICE void for_each_cost(Team& team, const Problem& costs, Visitor& visit) {
+  // The caller's rows are the likelier to be contiguous.
+  const std::int32_t outer_size = costs.is_transposed ? costs.cols : costs.rows;
+  const std::int32_t inner_size = costs.is_transposed ? costs.rows : costs.cols;
+  for (std::int32_t outer = 0; outer < outer_size; ++outer) {
+    for (std::int32_t inner = team.rank(); inner < inner_size; inner += team.size()) {
+      visit(costs.matrix(outer, inner), costs.is_transposed ? inner : outer,
+            costs.is_transposed ? outer : inner);
+    }
+  }
+}
+
+/// The magnitudes of the costs that a matching may use.
+struct usable_costs {
+  const reading& read;
+  top_two seen;
+
+  template <class T>
+  KUHN_HOST_DEVICE void operator()(const T& cost, std::int32_t /*row*/, std::int32_t /*col*/) {
+    const double value = read.apply(widen(cost));
+    if (::fabs(value) > seen.next && value < read.limit) seen.add(::fabs(value));
+  }
+};
+
+/// Floats. A filler F that outweighs all other costs together only has its uses counted, so any
+/// other such value ranks the matchings alike. Returns false if there is nothing to shrink.
+KUHN_HOST_DEVICE inline bool shrink_filler(reading& read, top_two costs, std::int32_t rows) {
+  // An augmenting path changes the total by k * F + r, with |k| < 2 * rows and |r| < rest.
+  const double rest = 2.0 * rows * costs.next;
+  const bool has_filler = costs.next > 0 && costs.top > 8 * rest;
+  const bool has_huge_limit = read.limit < infinity && read.limit > 2.0 * rows * costs.top;
+  if (!has_filler && !has_huge_limit) return false;
+
+  read.kind = reading::stage::shrunk_filler;
+  read.ceiling = read.limit;
+  if (has_filler) {
+    read.filler = costs.top;
+    read.stand_in = ::scalbn(1.0, ::ilogb(rest) + 3);
+  }
+  if (has_huge_limit) {
+    read.limit = infinity;
+  } else if (read.limit < infinity) {
+    // The limit keeps its place among those changes.
+    const double fillers = ::rint(read.limit / read.filler);
+    const double remainder = ::fma(-fillers, read.filler, read.limit);
+    read.limit = fillers * read.stand_in + lesser(greater(remainder, -rest), rest);
+  }
+  // Sums of what is left may still overflow.
+  if (lesser(costs.top, read.stand_in) > overflow_threshold / rows) {
+    read = scaled_down(read);
+    read.kind = reading::stage::shrunk_filler;
+    read.ceiling *= overflow_scale;
+    read.filler *= overflow_scale;
+    read.stand_in *= overflow_scale;
+  }
+  return true;
+}
+
+/// How far rounded duals are from proving a matching optimal, on any one pair.
+struct dual_error {
+  const reading& read;
+  const matching& found;
+  top_two seen;
+
+  template <class T>
+  KUHN_HOST_DEVICE void operator()(const T& cost, std::int32_t row, std::int32_t col) {
+    const double slack = read.slack(split(cost), row, col);
+    const std::int32_t own_col = found.col_of_row[row];
+    // A dropped row stands for a pair, at the limit, with any unmatched column.
+    const bool is_pair =
+        own_col == col || (own_col == unmatched && found.row_of_col[col] == unmatched);
+    seen.top = greater(seen.top, is_pair ? ::fabs(slack) : -slack);
+  }
+};
+
+/// 64-bit integers. If the duals are off by at most e, no better matching has a slack above
+/// 2 * rows * e. Slacks cut off there are small enough to be exact. Returns false if e is 0.
+KUHN_EITHER_SIDE
+template <class Team, class Problem>
+KUHN_HOST_DEVICE bool take_residual(Team& team, const Problem& costs, const matching& found,
+                                    const rules& given, double* saved_duals, reading& read) {
+  double* const base_u = saved_duals;
+  double* const base_v = saved_duals + costs.rows;
+  for (std::int32_t row = team.rank(); row < costs.rows; row += team.size()) {
+    base_u[row] = found.u[row];
+  }
+  for (std::int32_t col = team.rank(); col < costs.cols; col += team.size()) {
+    base_v[col] = found.v[col];
+  }
+  team.sync();
+  read.kind = reading::stage::residual;
+  read.ceiling = given.limit;
+  read.limit = infinity;
+  read.may_drop_rows = false;
+  read.base_u = base_u;
+  read.base_v = base_v;
+
+  dual_error errors{read, found, {}};
+  for_each_cost(team, costs, errors);
+  const double error = team.reduce(errors.seen).top;
+  read.reach = 2.0 * costs.rows * error + 1;
+  return error > 0;
+}
+
+/// The residual problem matches every row, some at the limit.
+KUHN_EITHER_SIDE
+template <class Team, class Problem>
+KUHN_HOST_DEVICE void drop_pairs_at_limit(Team& team, const Problem& costs, const matching& found,
+                                          const rules& given) {
+  const split_number limit = half_integer_limit(given.limit);
+  for (std::int32_t row = team.rank(); row < costs.rows; row += team.size()) {
+    const std::int32_t col = found.col_of_row[row];
+    if ((split(costs(row, col)) * given.sign - limit).rounded() < 0) continue;
+    found.col_of_row[row] = unmatched;
+    found.row_of_col[col] = unmatched;
+  }
+  team.sync();
+}
+
+/// The doubles that `rewrite_costs` needs in `saved_duals`.
+template <class T>
+KUHN_HOST_DEVICE constexpr std::int64_t saved_dual_count(std::int64_t rows, std::int64_t cols) {
+  return is_wide_integer<T> ? rows + cols : 0;
+}
+
+/// Sets `read` for a last attempt, or returns false if the matching stands after all.
+KUHN_EITHER_SIDE
+template <class Team, class Problem>
+KUHN_HOST_DEVICE bool rewrite_costs(Team& team, const Problem& costs, const matching& found,
+                                    const rules& given, double* saved_duals, reading& read) {
+  using value_type = typename Problem::value_type;
+  read = reading::first<value_type>(given);
+  if constexpr (!std::is_integral_v<value_type>) {
+    usable_costs survey{read, {}};
+    for_each_cost(team, costs, survey);
+    return shrink_filler(read, team.reduce(survey.seen), costs.rows);
+  } else if constexpr (sizeof(value_type) == 8) {
+    return take_residual(team, costs, found, given, saved_duals, read);
+  } else {
+    return false;
+  }
+}
+
+}  // namespace kuhn::detail

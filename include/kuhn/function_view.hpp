@@ -1,0 +1,72 @@
+// Costs computed on demand by the caller's function object.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include <kuhn/basic_view.hpp>
+#include <kuhn/detail/cost_types.hpp>
+
+namespace kuhn {
+namespace detail {
+
+template <class Function, bool IsBatch>
+struct function_costs {
+  using index = std::int32_t;
+  using value_type = std::decay_t<
+      typename std::conditional_t<IsBatch, std::invoke_result<const Function&, index, index, index>,
+                                  std::invoke_result<const Function&, index, index>>::type>;
+  static_assert(require_cost<value_type>());
+
+  struct function_matrix {
+    using value_type = typename function_costs::value_type;
+    const Function* function;
+    index problem;
+
+    KUHN_EITHER_SIDE
+    KUHN_HOST_DEVICE KUHN_INLINE value_type operator()(index row, index col) const {
+      if constexpr (IsBatch) {
+        return (*function)(problem, row, col);
+      } else {
+        return (*function)(row, col);
+      }
+    }
+  };
+
+  Function function;
+
+  KUHN_HOST_DEVICE function_matrix matrix(const extent& problem) const {
+    return {&function, static_cast<index>(problem.index)};
+  }
+};
+
+template <bool IsBatch, class Function>
+basic_view<function_costs<Function, IsBatch>, host_memory, IsBatch> make_function_view(
+    Function function, const batch_shape& shape) {
+  return {{function}, shape};
+}
+
+template <bool IsBatch, class Function>
+basic_view<function_costs<Function, IsBatch>, device_memory, IsBatch> make_function_view(
+    device_side<Function> function, const batch_shape& shape) {
+  return {{function.value}, shape};
+}
+
+}  // namespace detail
+
+/// One problem whose costs are `cost(row, col)`. Pass `on_device(cost)` to solve on the GPU.
+///
+/// The function is copied. It may be called many times for one pair, from several threads at once,
+/// and must give the same value each time.
+template <class Function>
+auto function_view(Function cost, std::int64_t rows, std::int64_t cols) {
+  return detail::make_function_view<false>(cost, detail::make_shape(1, rows, cols));
+}
+
+/// A batch whose costs are `cost(problem, row, col)`.
+template <class Function>
+auto function_view(Function cost, std::int64_t count, std::int64_t rows, std::int64_t cols) {
+  return detail::make_function_view<true>(cost, detail::make_shape(count, rows, cols));
+}
+
+}  // namespace kuhn
