@@ -1,0 +1,49 @@
+find_package(CUDAToolkit REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(kuhn_standin STATIC
+  src/allocations.cpp
+  src/api_allocation.cpp
+  src/api_copies.cpp
+  src/api_devices.cpp
+  src/api_errors.cpp
+  src/api_streams.cpp
+  src/barrier_sites.cpp
+  src/capture.cpp
+  src/carved_gaps.cpp
+  src/collectives.cpp
+  src/failures.cpp
+  src/fiber.cpp
+  src/garbage.cpp
+  src/guard.cpp
+  src/host_state.cpp
+  src/kernel_limits.cpp
+  src/launch.cpp
+  src/protection.cpp
+  src/rounding.cpp
+  src/scheduler.cpp
+  src/streams.cpp)
+target_compile_features(kuhn_standin PUBLIC cxx_std_17)
+target_link_libraries(kuhn_standin PUBLIC Threads::Threads)
+
+# System paths are searched last, so this folder's <cuda_runtime.h> wins over the toolkit's.
+target_include_directories(kuhn_standin PUBLIC include)
+target_include_directories(kuhn_standin SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
+foreach(toolkit_include IN LISTS CUDAToolkit_INCLUDE_DIRS)
+  if(EXISTS "${toolkit_include}/cccl")
+    target_include_directories(kuhn_standin SYSTEM PUBLIC "${toolkit_include}/cccl")
+  endif()
+endforeach()
+
+# Hidden, so that a real cudart in the same process cannot take over an extension module's calls.
+set_target_properties(kuhn_standin PROPERTIES
+  POSITION_INDEPENDENT_CODE ON
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+
+# The sanitizers must see the kernels' accesses and not the scheduler's: no instrumentation, and no
+# loops turned into the memset calls that they intercept.
+target_compile_options(kuhn_standin
+  PRIVATE -O2 -fno-sanitize=all $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>
+  INTERFACE -Wno-unknown-pragmas)
+set_source_files_properties(src/rounding.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)

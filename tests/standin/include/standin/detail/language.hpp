@@ -1,0 +1,21 @@
+// CUDA's qualifiers and built-in variables. NVIDIA's headers already reduce __global__, __device__,
+// __host__ and __grid_constant__ to nothing for a host compiler.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#define __launch_bounds__(...)
+
+// Empty, because the standard library writes __attribute__((__noinline__)).
+#define __noinline__
+
+// It would silently become a variable of each thread.
+#undef __shared__
+#define __shared__ _Pragma("GCC error \"the stand-in has only dynamic shared memory\"")
+
+// The scheduler rewrites these at every thread switch.
+extern uint3 threadIdx;
+extern uint3 blockIdx;
+extern dim3 blockDim;
+extern dim3 gridDim;
+inline constexpr int warpSize = 32;

@@ -1,0 +1,28 @@
+// Stream capture. A graph is its operations in the order of the calls, which is one valid order.
+#pragma once
+
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "streams.hpp"
+
+namespace standin::detail {
+
+struct capture_state {
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
+  std::thread::id thread = std::this_thread::get_id();
+  std::vector<operation> operations;
+  bool invalidated = false;
+};
+
+cudaError_t record(stream_state& stream, operation work);
+
+// Reports what was done during the capture, and spoils it as a card's runtime would.
+cudaError_t invalidate(capture_state& capture, const std::string& what,
+                       cudaError_t error = cudaErrorStreamCaptureUnsupported);
+
+// For calls that take no stream and are unsafe while any capture is open, such as cudaMalloc.
+cudaError_t refuse_during_capture(const char* call);
+
+}  // namespace standin::detail
