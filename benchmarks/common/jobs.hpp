@@ -1,0 +1,22 @@
+// The workloads that both back ends are measured on.
+#pragma once
+
+#include <vector>
+
+#include "suite.hpp"
+
+namespace bench {
+
+/// Batches as training code has them.
+std::vector<job> batch_jobs(const settings& chosen);
+
+/// One square problem of each family, at several sizes.
+std::vector<job> family_jobs(const settings& chosen);
+
+/// Problems that can fill a large GPU.
+std::vector<job> large_jobs(const settings& chosen);
+
+/// The OR-Library files under `$KUHN_DATA`. None, with a message, if they are absent.
+std::vector<job> or_library_jobs(const settings& chosen);
+
+}  // namespace bench
