@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(kuhn VERSION 0.1.0 DESCRIPTION "Exact linear sum assignment on CPUs and CUDA" LANGUAGES CXX)
+
+option(KUHN_BUILD_TESTS "Build the tests and the fuzzer (needs Catch2 3)" OFF)
+option(KUHN_BUILD_EXAMPLES "Build the examples" ${KUHN_BUILD_TESTS})
+option(KUHN_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(KUHN_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
+
+find_package(Threads REQUIRED)
+
+add_library(kuhn INTERFACE)
+add_library(kuhn::kuhn ALIAS kuhn)
+target_include_directories(kuhn INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(kuhn INTERFACE cxx_std_17)
+target_link_libraries(kuhn INTERFACE Threads::Threads)
+
+# CMake links the CUDA runtime to any target with a .cu file, so the package never looks for CUDA.
+add_library(kuhn_gpu INTERFACE)
+add_library(kuhn::gpu ALIAS kuhn_gpu)
+set_target_properties(kuhn_gpu PROPERTIES EXPORT_NAME gpu)
+target_compile_features(kuhn_gpu INTERFACE cuda_std_17)
+target_link_libraries(kuhn_gpu INTERFACE kuhn)
+
+if(SKBUILD)
+  add_subdirectory(python)
+elseif(KUHN_INSTALL)
+  include(cmake/install.cmake)
+endif()
+
+if(KUHN_BUILD_TESTS OR KUHN_BUILD_EXAMPLES OR KUHN_BUILD_BENCHMARKS)
+  include(cmake/development.cmake)
+  enable_testing()
+endif()
+if(KUHN_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(KUHN_BUILD_TESTS)
+  add_subdirectory(tests)
+endif()
+if(KUHN_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
