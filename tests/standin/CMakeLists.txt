@@ -22,9 +22,12 @@ add_library(kuhn_standin STATIC
   src/protection.cpp
   src/rounding.cpp
   src/scheduler.cpp
+  src/stack_switch.cpp
   src/streams.cpp)
 target_compile_features(kuhn_standin PUBLIC cxx_std_17)
 target_link_libraries(kuhn_standin PUBLIC Threads::Threads)
+target_link_options(kuhn_standin INTERFACE
+  "LINKER:-T,${CMAKE_CURRENT_SOURCE_DIR}/discard_patch_table.ld")
 
 # System paths are searched last, so this folder's <cuda_runtime.h> wins over the toolkit's.
 target_include_directories(kuhn_standin PUBLIC include)
@@ -47,3 +50,19 @@ target_compile_options(kuhn_standin
   PRIVATE -O2 -fno-sanitize=all $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>
   INTERFACE -Wno-unknown-pragmas)
 set_source_files_properties(src/rounding.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
+
+if(TARGET Catch2::Catch2WithMain)
+  add_executable(standin_tests
+    tests/barriers_test.cpp
+    tests/capture_test.cpp
+    tests/environment_test.cpp
+    tests/guard_test.cpp
+    tests/intrinsics_test.cpp
+    tests/launch_test.cpp
+    tests/memory_test.cpp
+    tests/sanitizers_test.cpp
+    tests/streams_test.cpp
+    tests/warp_test.cpp)
+  target_link_libraries(standin_tests PRIVATE kuhn_standin Catch2::Catch2WithMain)
+  add_test(NAME standin_tests COMMAND standin_tests)
+endif()

@@ -17,8 +17,10 @@ std::vector<failure>* caught = nullptr;
 
 }  // namespace
 
-void abort_with(const std::string& message) {
-  std::fprintf(stderr, "CUDA stand-in: %s\n", message.c_str());
+bool is_catching_failures() { return caught != nullptr; }
+
+void abort_with(std::string_view message) {
+  std::fprintf(stderr, "CUDA stand-in: %.*s\n", static_cast<int>(message.size()), message.data());
   std::abort();
 }
 
@@ -57,7 +59,7 @@ std::vector<failure> catch_failures(const std::function<void()>& body) {
 
   lock.lock();
   run_all_streams();
-  restore_protection();
+  report_forbidden_accesses();
   caught = outer;
   sticky_error = last_error = cudaSuccess;
   if (thrown && failures.empty()) std::rethrow_exception(thrown);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "standin/control.hpp"
 
@@ -10,7 +11,9 @@ namespace standin::detail {
 // As on a card, a failed kernel fails every later wait. catch_failures clears it.
 inline cudaError_t sticky_error = cudaSuccess;
 
-[[noreturn]] void abort_with(const std::string& message);
+bool is_catching_failures();
+
+[[noreturn]] void abort_with(std::string_view message);
 
 // Returns only inside catch_failures.
 void report(fault kind, const std::string& message);

@@ -1,7 +1,6 @@
 #include "fiber.hpp"
 
 #include <sys/mman.h>
-#include <ucontext.h>
 
 #include "failures.hpp"
 
@@ -27,7 +26,7 @@ fiber::fiber() {
   if (has_thread_sanitizer()) race_detector_state_ = __tsan_get_current_fiber();
 }
 
-fiber::fiber(void (*entry)()) : started_(false), entry_(entry) {
+fiber::fiber(void (*entry)()) : entry_(entry) {
   void* mapping = mmap(nullptr, guard_bytes + usable_bytes, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (mapping == MAP_FAILED || mprotect(mapping, guard_bytes, PROT_NONE) != 0) {
@@ -36,6 +35,7 @@ fiber::fiber(void (*entry)()) : started_(false), entry_(entry) {
   mapping_ = static_cast<char*>(mapping);
   stack_bottom_ = mapping_ + guard_bytes;
   stack_bytes_ = usable_bytes - next_stagger();
+  prepare_stack(place_, mapping_ + guard_bytes, stack_bytes_, run_entry);
   if (has_thread_sanitizer()) race_detector_state_ = __tsan_create_fiber(0);
 }
 
@@ -46,36 +46,17 @@ fiber::~fiber() {
   munmap(mapping_, guard_bytes + usable_bytes);
 }
 
-// swapcontext makes a system call at every switch; the builtins save three registers.
-[[gnu::noinline]] void fiber::switch_to(fiber& next) {
-  if (__builtin_setjmp(saved_place_) == 0) {
-    leaving = this;
-    entering = &next;
-    if (has_address_sanitizer()) {
-      __sanitizer_start_switch_fiber(&fake_stack_, next.stack_bottom_, next.stack_bytes_);
-    }
-    if (has_thread_sanitizer()) {
-      __tsan_switch_to_fiber(next.race_detector_state_, switch_without_ordering);
-    }
-    if (next.started_) next.resume();
-    next.begin();
+void fiber::switch_to(fiber& next) {
+  leaving = this;
+  entering = &next;
+  if (has_address_sanitizer()) {
+    __sanitizer_start_switch_fiber(&fake_stack_, next.stack_bottom_, next.stack_bytes_);
   }
+  if (has_thread_sanitizer()) {
+    __tsan_switch_to_fiber(next.race_detector_state_, switch_without_ordering);
+  }
+  standin_switch_stack(&place_, &next.place_);
   finish_switch();
-}
-
-// __builtin_longjmp may not share a function with __builtin_setjmp.
-[[gnu::noinline]] void fiber::resume() { __builtin_longjmp(saved_place_, 1); }
-
-[[gnu::noinline]] void fiber::begin() {
-  started_ = true;
-  ucontext_t context;
-  getcontext(&context);
-  context.uc_stack.ss_sp = mapping_ + guard_bytes;
-  context.uc_stack.ss_size = stack_bytes_;
-  context.uc_link = nullptr;
-  makecontext(&context, run_entry, 0);
-  setcontext(&context);
-  abort_with("cannot start a thread");
 }
 
 void fiber::run_entry() {

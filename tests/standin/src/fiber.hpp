@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #include "sanitizers.hpp"
+#include "stack_switch.hpp"
 
 namespace standin::detail {
 
@@ -25,13 +26,10 @@ class fiber {
 
  private:
   static void run_entry();
-  [[noreturn]] void begin();
-  [[noreturn]] void resume();
   void finish_switch();
 
-  void* saved_place_[5] = {};  // the size that __builtin_setjmp asks for
+  saved_place place_{};
   void* race_detector_state_ = nullptr;
-  bool started_ = true;
   void* fake_stack_ = nullptr;
   void (*entry_)() = nullptr;
   char* mapping_ = nullptr;

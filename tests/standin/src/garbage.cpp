@@ -14,6 +14,8 @@ random_bits garbage_source;
 
 }  // namespace
 
+void restart_garbage() { garbage_source = random_bits(); }
+
 void fill_with_garbage(unsigned char* memory, std::size_t bytes) {
   std::uint64_t word = garbage_source.next();
   const std::uint64_t stride = garbage_source.next() | 1;

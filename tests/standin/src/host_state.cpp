@@ -5,6 +5,7 @@
 
 #include "barrier_sites.hpp"
 #include "failures.hpp"
+#include "garbage.hpp"
 #include "kernel_limits.hpp"
 #include "scheduler.hpp"
 #include "streams.hpp"
@@ -68,6 +69,7 @@ void configure(const settings& wanted) {
   active = wanted;
   detail::drop_barrier(wanted.dropped_barrier);
   detail::restart_thread_orders();
+  detail::restart_garbage();
 }
 
 counters read_counters() {

@@ -2,6 +2,7 @@
 
 #include <cuda_occupancy.h>
 
+#include <cstdint>
 #include <map>
 #include <utility>
 
@@ -17,11 +18,27 @@ namespace {
 // Only nvcc knows the real number. This is the most with which a block of 1,024 threads still runs.
 constexpr int assumed_registers_per_thread = 64;
 
+// What __launch_bounds__ leaves before a kernel's entry.
+#ifdef __aarch64__
+using instruction = std::uint32_t;
+constexpr instruction no_op = 0xd503201f;
+#else
+using instruction = std::uint8_t;
+constexpr instruction no_op = 0x90;
+#endif
+
 struct opt_ins_by_device_and_kernel : std::map<std::pair<int, const void*>, int> {};
 
 }  // namespace
 
-int thread_limit(const void* /*kernel*/) { return active_settings().card.max_threads_per_block; }
+int thread_limit(const void* kernel) {
+  const int card_limit = active_settings().card.max_threads_per_block;
+  const auto* entry = static_cast<const instruction*>(kernel);
+  int no_ops = 0;
+  while (no_ops < card_limit && entry[-1 - no_ops] == no_op) ++no_ops;
+  const int bound = no_ops / 32 * 32;  // alignment padding may add a few
+  return bound != 0 ? bound : card_limit;
+}
 
 std::size_t shared_memory_limit(const void* kernel) {
   const auto& opt_ins = immortal<opt_ins_by_device_and_kernel>();

@@ -5,11 +5,10 @@
 
 #include <cstdint>
 #include <cstdlib>
-#include <string>
+#include <optional>
 
 #include "failures.hpp"
 #include "host_state.hpp"
-#include "sanitizers.hpp"
 #include "scheduler.hpp"
 
 namespace standin::detail {
@@ -29,7 +28,7 @@ struct address_range {
   std::size_t taken = 0;
   std::size_t mapped = 0;
   int key = no_key;
-  bool opened_by_fault = false;
+  std::optional<fault> forbidden_access;
 
   bool contains(const void* address) const {
     return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(base) <
@@ -50,8 +49,7 @@ struct address_range {
   }
 
   // pkey_set would be undone when the signal handler returns.
-  void open_from_signal_handler() {
-    opened_by_fault = true;
+  void open_from_signal_handler() const {
     if (key != no_key)
       pkey_mprotect(base, mapped, read_write, 0);
     else
@@ -72,22 +70,19 @@ void reserve(address_range& range, bool wants_key) {
   }
 }
 
-void report_access(int device) {
-  const hidden_from_race_detector hidden;
-  const std::string memory = "the memory of device " + std::to_string(device);
-  if (inside_kernel) {
-    report(fault::other_device_access, "a kernel on another device touched " + memory);
-    sticky_error = cudaErrorIllegalAddress;
-  } else {
-    const auto lock = lock_runtime();
-    report(fault::host_access, "host code touched " + memory);
-  }
+const char* describe(fault access) {
+  return access == fault::host_access ? "host code touched device memory"
+                                      : "a kernel touched the memory of another device";
 }
 
+// A signal handler may not allocate, so a caught access is only noted here, and reported later.
 void on_segmentation_fault(int /*signal*/, siginfo_t* details, void* /*context*/) {
   for (int device = 0; device < device_count; ++device) {
     if (!ranges[device].contains(details->si_addr)) continue;
-    report_access(device);
+    const fault access = inside_kernel ? fault::other_device_access : fault::host_access;
+    if (!is_catching_failures()) abort_with(describe(access));
+    if (inside_kernel) sticky_error = cudaErrorIllegalAddress;
+    ranges[device].forbidden_access = access;
     ranges[device].open_from_signal_handler();
     return;
   }
@@ -138,10 +133,12 @@ void watch_for_forbidden_access() {
   if (replaced.sa_sigaction != on_segmentation_fault) previous_handler = replaced;
 }
 
-void restore_protection() {
+void report_forbidden_accesses() {
   for (address_range& range : ranges) {
-    if (range.opened_by_fault) range.protect();
-    range.opened_by_fault = false;
+    if (!range.forbidden_access) continue;
+    report(*range.forbidden_access, describe(*range.forbidden_access));
+    range.forbidden_access.reset();
+    range.protect();
   }
 }
 

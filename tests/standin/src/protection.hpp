@@ -32,7 +32,7 @@ class device_access {
 // Installs the fault handler. Called again and again, as test frameworks keep replacing it.
 void watch_for_forbidden_access();
 
-// Closes what the fault handler opened to let a caught access finish.
-void restore_protection();
+// Reports what the fault handler noted, and closes what it opened to let the access finish.
+void report_forbidden_accesses();
 
 }  // namespace standin::detail

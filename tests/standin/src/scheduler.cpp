@@ -186,9 +186,13 @@ void report_kernel_failure(const kernel_failure& failure) {
 // The threads stopped in mid-kernel, so their fibers and barriers cannot be used again.
 void discard_abandoned_grid() {
   auto& fibers = immortal<fiber_pool>();
-  for (const auto& stopped : fibers) stopped->release_while_suspended(kernel_end);
+  const auto unused = fibers.begin() + static_cast<std::ptrdiff_t>(grid->launch->resident_blocks *
+                                                                   volume(grid->launch->block));
+  for (auto stopped = fibers.begin(); stopped != unused; ++stopped) {
+    (*stopped)->release_while_suspended(kernel_end);
+  }
   kernel_end.acquire();
-  fibers.clear();
+  fibers.erase(fibers.begin(), unused);
   for (block_state& block : grid->blocks) lift_carved_gaps(block);
   grid->blocks.clear();
   grid->barrier.arrived = 0;

@@ -4,7 +4,11 @@
 
 #include <cuda_runtime_api.h>
 
-#define __launch_bounds__(...)
+// A kernel's address is all that a launch knows of it, so the bound is written just before that
+// address: one no-op for each thread, rounded up to whole warps, which the runtime counts.
+#define __launch_bounds__(...) STANDIN_MAX_THREADS(__VA_ARGS__, 0)
+#define STANDIN_MAX_THREADS(threads, ...) \
+  __attribute__((patchable_function_entry(((threads) + 31) / 32 * 32, ((threads) + 31) / 32 * 32)))
 
 // Empty, because the standard library writes __attribute__((__noinline__)).
 #define __noinline__
