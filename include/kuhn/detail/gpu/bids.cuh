@@ -1,0 +1,118 @@
+// Bids with epsilon 0, by all free rows at once. A row pays up to its margin over its second
+// choice, so the duals stay exact.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include <kuhn/detail/gpu/market.cuh>
+#include <kuhn/detail/gpu/scan.cuh>
+
+namespace kuhn::detail::gpu {
+
+/// Any bidder may win. This favours the larger margin, by its leading bits, then the lower row.
+KUHN_DEVICE std::uint32_t bid_key(double margin, std::int32_t row) {
+  constexpr auto row_bits = static_cast<std::uint32_t>(max_short_side - 1);
+  return (~bit_cast<std::uint32_t>(static_cast<float>(margin)) << 1 & ~row_bits) | row;
+}
+
+template <class Value>
+KUHN_DEVICE void place_bid(const market& state, std::int32_t row, const two_lowest<Value>& values) {
+  const double best = values.first.best;
+  state.next_col[row] = unmatched;
+  if (!(best < state.limit)) {
+    if (state.limit < infinity) state.drop(row);
+    return;
+  }
+  state.u[row] = best;
+  const double margin = lesser<double>(values.second, state.limit) - best;
+  // An eviction that moves no price achieves nothing.
+  if (margin == 0 && values.first.rank >= held_mark) return;
+  const std::int32_t col = values.first.col(row);
+  state.next_col[row] = col;
+  state.distance[row] = margin;
+  atomicMin(state.claim + col, bid_key(margin, row));
+}
+
+/// The first pass: converts, checks and copies each cost, and has every row bid at zero prices.
+template <class Line>
+struct opening_pass : listed_rows {
+  using result = two_lowest<Line>;
+  tile<Line> copy;
+  /// Infinite if a cost is invalid.
+  double largest_best = 0;
+
+  KUHN_DEVICE static std::int32_t row(std::int32_t at) { return at; }
+
+  KUHN_DEVICE void add(result& values, Line cost, std::int32_t row, std::int32_t col) const {
+    copy.store(row, col, cost);
+    values.add({is_valid_cost(cost) ? cost : static_cast<Line>(-infinity), tie_rank(row, col)});
+  }
+
+  KUHN_DEVICE void finish(const result& values, std::int32_t row) {
+    const double best = values.first.best;
+    if (best < state.limit || !is_valid_cost(best)) {
+      largest_best = greater(::fabs(best), largest_best);
+    }
+    state.col_of_row[row] = unmatched;
+    state.u[row] = 0;
+    state.mark[row] = row_mark::none;
+    state.list[row] = row;
+    place_bid(state, row, values);
+  }
+};
+
+struct bidding_pass : listed_rows {
+  using result = two_lowest<double>;
+
+  KUHN_DEVICE void add(result& values, double cost, std::int32_t row, std::int32_t col) const {
+    const std::uint32_t mark = state.row_of_col[col] == unmatched ? 0 : held_mark;
+    values.add({cost - state.v[col], tie_rank(row, col) | mark});
+  }
+  KUHN_DEVICE void finish(const result& values, std::int32_t row) const {
+    place_bid(state, row, values);
+  }
+};
+
+/// Starts from nothing. Returns the largest magnitude among the rows' best costs, which is infinite
+/// if any cost is invalid.
+template <class Team, class Problem, class Line>
+KUHN_DEVICE double open_bidding(Team& team, const market& state, const line_source<Problem>& lines,
+                                const tile<Line>& copy) {
+  for_each_own(team, state.cols, [&](std::int32_t col) {
+    state.row_of_col[col] = unmatched;
+    state.v[col] = 0;
+    state.claim[col] = unclaimed;
+  });
+  team.sync();
+  opening_pass<Line> pass{{state, state.rows, state.cols}, copy};
+  scan(team, lines, pass);
+  return team.sync_and_max(pass.largest_best);
+}
+
+/// Settles the opening bids, then runs up to `rounds` more. Returns how many rows are left free.
+template <class Team, class Problem>
+KUHN_DEVICE std::int32_t run_bids(Team& team, const market& state,
+                                  const line_source<Problem>& lines, double bid_cap,
+                                  std::int32_t rounds) {
+  for (std::int32_t bidders = state.rows;; --rounds) {
+    for_each_own(team, bidders, [&](std::int32_t at) {
+      const std::int32_t row = state.list[at];
+      const std::int32_t col = state.next_col[row];
+      if (col == unmatched || state.claim[col] != bid_key(state.distance[row], row)) return;
+      const double bid = lesser(state.distance[row], bid_cap);
+      state.v[col] -= bid;
+      state.u[row] += bid;
+      const std::int32_t evicted = state.take(row, col);
+      if (evicted != unmatched) state.col_of_row[evicted] = unmatched;
+    });
+    team.sync();
+    bidders = list_free_rows(team, state);
+    if (bidders == 0 || rounds <= 0) return bidders;
+    bidding_pass pass{{state, bidders, state.cols}};
+    scan(team, lines, pass);
+    team.sync();
+  }
+}
+
+}  // namespace kuhn::detail::gpu

@@ -1,0 +1,203 @@
+// Shortest augmenting paths for all free rows at once.
+//
+// A search runs backwards: a row's distance is the least slack on its way to any free column, or to
+// a row that gives up at the limit. Raising each price by that distance keeps the duals feasible,
+// leaves free columns at zero, and makes every row's path tight. The paths form a forest, and one
+// for each root is taken. Only held columns are ever offered, so a round reads at most rows^2
+// costs.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include <kuhn/detail/gpu/market.cuh>
+#include <kuhn/detail/gpu/scan.cuh>
+
+namespace kuhn::detail::gpu {
+
+/// Finds the listed rows' cheapest free columns.
+template <class Line>
+struct exit_pass : listed_rows {
+  using result = lowest<Line>;
+
+  KUHN_DEVICE void add(result& cheapest, Line cost, std::int32_t row, std::int32_t col) const {
+    if (state.row_of_col[col] == unmatched) cheapest.merge({cost, tie_rank(row, col)});
+  }
+  KUHN_DEVICE void finish(const result& cheapest, std::int32_t row) const {
+    const double cost = cheapest.best;
+    state.exit_cost[row] = cost;
+    state.exit_col[row] = cost < state.limit ? cheapest.col(row) : unmatched;
+  }
+};
+
+/// Offers the listed columns to every row.
+struct offer_pass {
+  using result = lowest<double>;
+  const market& state;
+  std::int32_t row_count;
+  std::int32_t col_count;
+
+  KUHN_DEVICE static std::int32_t row(std::int32_t at) { return at; }
+  KUHN_DEVICE std::int32_t col(std::int32_t at) const { return state.list[at]; }
+
+  KUHN_DEVICE void add(result& cheapest, double cost, std::int32_t /*row*/, std::int32_t at) const {
+    const double value = cost + state.listed_price[at];
+    if (value < cheapest.best) cheapest = {value, static_cast<std::uint32_t>(at)};
+  }
+  KUHN_DEVICE void finish(const result& cheapest, std::int32_t row) const {
+    if (!(cheapest.best < infinity)) return;
+    // No step may count as negative, or rounding could close a cycle.
+    const double through =
+        greater(cheapest.best - state.u[row], state.listed_distance[cheapest.rank]);
+    if (!(through < state.distance[row])) return;
+    state.distance[row] = through;
+    state.next_col[row] = state.list[cheapest.rank];
+    if (state.col_of_row[row] != unmatched) state.mark[row] = row_mark::queued;
+  }
+};
+
+/// A column that is still free is still the cheapest, since free columns only get fewer.
+template <class Team, class Problem>
+KUHN_DEVICE void find_exits(Team& team, const market& state, const line_source<Problem>& lines,
+                            bool is_first) {
+  const std::int32_t stale = list_rows(team, state, [&](std::int32_t row) {
+    if (state.mark[row] == row_mark::dropped) return false;
+    if (is_first) return true;
+    return state.exit_col[row] != unmatched && state.row_of_col[state.exit_col[row]] != unmatched;
+  });
+  exit_pass<typename Problem::line_type> pass{{state, stale, state.cols}};
+  scan(team, lines, pass);
+  team.sync();
+}
+
+/// The team's largest `value(row)`, or minus infinity.
+template <class Team, class Value>
+KUHN_DEVICE double largest_over_rows(Team& team, const market& state, Value value) {
+  double largest = -infinity;
+  for_each_own(team, state.rows, [&](std::int32_t row) { largest = greater(value(row), largest); });
+  return team.sync_and_max(largest);
+}
+
+/// Starts each row on its direct way out. Returns a distance that no free row's will exceed.
+template <class Team>
+KUHN_DEVICE double start_paths(Team& team, const market& state) {
+  return largest_over_rows(team, state, [&](std::int32_t row) {
+    if (state.mark[row] == row_mark::dropped) {
+      state.distance[row] = 0;
+      return -infinity;
+    }
+    const bool has_exit = state.exit_col[row] != unmatched && state.exit_cost[row] < state.limit;
+    const bool is_free = state.col_of_row[row] == unmatched;
+    state.distance[row] =
+        greater((has_exit ? state.exit_cost[row] : state.limit) - state.u[row], 0.0);
+    state.next_col[row] = has_exit ? state.exit_col[row] : unmatched;
+    state.mark[row] = is_free ? row_mark::none : row_mark::queued;
+    return is_free ? state.distance[row] : -infinity;
+  });
+}
+
+/// Makes all distances below `bound` exact. Offering every improved column at once (Bellman-Ford)
+/// takes few rounds; once that has used `eager_offers`, going nearest first (Dijkstra) bounds the
+/// rest of the work.
+template <class Team, class Problem>
+KUHN_DEVICE void shorten_paths(Team& team, const market& state, const line_source<Problem>& lines,
+                               double bound, std::int32_t eager_offers) {
+  for (;;) {
+    double reach = infinity;
+    if (eager_offers <= 0) {
+      reach = -largest_over_rows(team, state, [&](std::int32_t row) {
+        return state.mark[row] == row_mark::queued ? -state.distance[row] : -infinity;
+      });
+    }
+    const std::int32_t offers = select_rows(
+        team, state,
+        [&](std::int32_t row) {
+          const double distance = state.distance[row];
+          return state.mark[row] == row_mark::queued && distance < bound && distance <= reach;
+        },
+        [&](std::int32_t row, std::int32_t position) {
+          const std::int32_t col = state.col_of_row[row];
+          state.mark[row] = row_mark::none;
+          state.list[position] = col;
+          state.listed_price[position] = state.distance[row] - state.v[col];
+          state.listed_distance[position] = state.distance[row];
+        });
+    if (offers == 0) return;
+    eager_offers -= offers;
+    offer_pass pass{state, state.rows, offers};
+    scan(team, lines, pass);
+    team.sync();
+  }
+}
+
+/// The column that stands for the tree of a free row's path: the free one at its end, or that of
+/// the row which gives up. It is `unmatched` if the free row itself gives up.
+KUHN_DEVICE std::int32_t root_of_path(const market& state, std::int32_t row) {
+  std::int32_t root = unmatched;
+  while (row != unmatched && state.next_col[row] != unmatched) {
+    root = state.next_col[row];
+    row = state.row_of_col[root];
+  }
+  return root;
+}
+
+/// Raises the prices by up to `length`, and takes one path from each tree.
+template <class Team>
+KUHN_DEVICE void augment(Team& team, const market& state, double length) {
+  constexpr std::int32_t no_path = -2;
+  std::int32_t* const roots = state.list;
+  for_each_own(team, state.rows, [&](std::int32_t row) {
+    const double rise = lesser(state.distance[row], length);
+    state.u[row] += rise;
+    if (state.col_of_row[row] != unmatched) state.v[state.col_of_row[row]] -= rise;
+    const bool has_path = state.is_free(row) && state.distance[row] <= length;
+    roots[row] = has_path ? root_of_path(state, row) : no_path;
+    if (roots[row] >= 0) atomicMin(state.claim + roots[row], static_cast<std::uint32_t>(row));
+  });
+  team.sync();
+  for_each_own(team, state.rows, [&](std::int32_t row) {
+    const std::int32_t root = roots[row];
+    if (root == no_path) return;
+    if (root != unmatched && state.claim[root] != static_cast<std::uint32_t>(row)) return;
+    while (row != unmatched && state.next_col[row] != unmatched) {
+      row = state.take(row, state.next_col[row]);
+    }
+    if (row != unmatched) state.drop(row);
+  });
+  team.sync();
+}
+
+/// Matches or drops every free row, of which there must be one. Each search settles at least one.
+template <class Team, class Problem>
+KUHN_DEVICE attempt finish_by_paths(Team& team, market& state, const line_source<Problem>& lines,
+                                    bool may_drop_rows, std::int32_t eager_passes, double peak) {
+  for (bool is_first = true;; is_first = false) {
+    find_exits(team, state, lines, is_first);
+    shorten_paths(team, state, lines, start_paths(team, state), eager_passes * state.rows);
+    const double length = largest_over_rows(team, state, [&](std::int32_t row) {
+      return state.is_free(row) && state.distance[row] < infinity ? state.distance[row] : -infinity;
+    });
+    if (length >= 0) {
+      peak = greater(length, peak);
+      augment(team, state, length);
+      if (list_free_rows(team, state) == 0) return {status::optimal, peak};
+      continue;
+    }
+
+    // No free row has a path, unless its length overflowed: the peak tells the caller which.
+    const double largest = largest_over_rows(team, state, [&](std::int32_t row) {
+      const double distance = state.distance[row];
+      return greater(::fabs(state.u[row]), distance < infinity ? distance : 0);
+    });
+    peak = greater(largest, peak);
+    if (!may_drop_rows || state.limit < infinity || largest == infinity) {
+      return {status::infeasible, peak};
+    }
+    // The matching cannot grow, and never shrinks. So whatever limit keeps the duals feasible picks
+    // the cheapest of the largest matchings, and no forbidden pair is ever given a price.
+    state.limit = largest_over_rows(team, state, [&](std::int32_t row) { return state.u[row]; });
+    if (!(state.limit > -infinity)) return {status::infeasible, infinity};
+  }
+}
+
+}  // namespace kuhn::detail::gpu

@@ -1,0 +1,110 @@
+// The one loop over costs. A few neighbouring lanes share each row, with their state in registers.
+//
+// A `Pass` says what is scanned and what is done with it:
+//
+//   row_count, row(k)             the rows
+//   col_count, col(k)             the columns
+//   add(result, cost, row, k)     folds in the cost of `row` and `col(k)`; k ascends in each lane
+//   finish(result, row)           called by one lane, after `result.merge` over the row's lanes
+#pragma once
+
+#include <cstdint>
+
+#include <kuhn/detail/gpu/lines.cuh>
+#include <kuhn/detail/gpu/warp.cuh>
+
+namespace kuhn::detail::gpu {
+
+/// Among equal costs a row prefers the lowest rank. The diagonal has rank 0, so a constant matrix
+/// gives the identity, and neighbouring rows spread over any run of tied columns.
+KUHN_DEVICE std::uint32_t tie_rank(std::int32_t row, std::int32_t col) {
+  return __brev(row ^ col) >> 1;
+}
+
+/// Ranks a column after all that have no such mark.
+inline constexpr std::uint32_t held_mark = 1U << 31;
+
+template <class Value>
+struct lowest {
+  Value best = static_cast<Value>(infinity);
+  std::uint32_t rank = ~0U;
+
+  KUHN_DEVICE void merge(const lowest& other) {
+    const bool is_better = other.best < best || (other.best == best && other.rank < rank);
+    best = is_better ? other.best : best;
+    rank = is_better ? other.rank : rank;
+  }
+  /// Undoes `tie_rank`.
+  KUHN_DEVICE std::int32_t col(std::int32_t row) const {
+    return static_cast<std::int32_t>(__brev(rank << 1)) ^ row;
+  }
+};
+
+template <class Value>
+struct two_lowest {
+  lowest<Value> first;
+  Value second = static_cast<Value>(infinity);
+
+  KUHN_DEVICE void add(const lowest<Value>& other) {
+    second = lesser(greater(other.best, first.best), second);
+    first.merge(other);
+  }
+  KUHN_DEVICE void merge(const two_lowest& other) {
+    add(other.first);
+    second = lesser(other.second, second);
+  }
+};
+
+/// The base-2 logarithm of the lanes for each row.
+template <class Team, class Lines>
+KUHN_DEVICE std::int32_t row_shift(const Team& team, const Lines& lines, std::int32_t rows,
+                                   std::int32_t cols) {
+  // Either way a warp's load covers whole 32-byte sectors: 4 rows of 8 columns, or 8 rows of 4.
+  const std::int32_t coalescing = lines.has_contiguous_rows() ? 3 : 2;
+  std::int32_t shift = 0;
+  while (2 << shift <= team.lanes().width && Lines::batch << shift < cols &&
+         (rows << (shift + 1) <= team.size() || (shift < coalescing && 16 << shift < cols))) {
+    ++shift;
+  }
+  return shift;
+}
+
+template <class Team, class Lines, class Pass>
+KUHN_DEVICE void scan_lines(const Team& team, const Lines& lines, Pass& pass) {
+  const std::int32_t shift = row_shift(team, lines, pass.row_count, pass.col_count);
+  const std::int32_t lanes = 1 << shift;
+  const std::int32_t slice = team.rank() & (lanes - 1);
+  const std::int32_t place_in_warp = (team.rank() % warp_lanes) >> shift;
+  // A warp's lanes stay together for the merge, even past the last row.
+  for (std::int32_t at = team.rank() >> shift; at - place_in_warp < pass.row_count;
+       at += team.size() >> shift) {
+    const bool has_row = at < pass.row_count;
+    const std::int32_t row = has_row ? pass.row(at) : 0;
+    const std::int32_t end = has_row ? pass.col_count : 0;
+    typename Pass::result own;
+#pragma unroll 1
+    for (std::int32_t first = slice; first < end; first += Lines::batch * lanes) {
+      std::int32_t cols[Lines::batch];
+      typename Lines::line_type costs[Lines::batch];
+#pragma unroll
+      for (int step = 0; step < Lines::batch; ++step) {
+        cols[step] = pass.col(lesser(first + step * lanes, end - 1));
+      }
+      lines.load(row, cols, costs);
+#pragma unroll
+      for (int step = 0; step < Lines::batch; ++step) {
+        if (first + step * lanes < end) pass.add(own, costs[step], row, first + step * lanes);
+      }
+    }
+    own = team.lanes().merge_runs(own, lanes);
+    if (has_row && slice == 0) pass.finish(own, row);
+  }
+}
+
+/// Has no barrier of its own.
+template <class Team, class Problem, class Pass>
+KUHN_DEVICE void scan(const Team& team, const line_source<Problem>& source, Pass& pass) {
+  source.with_lines([&](const auto& lines) { scan_lines(team, lines, pass); });
+}
+
+}  // namespace kuhn::detail::gpu

@@ -1,0 +1,111 @@
+// Which team a problem gets and where its memory lies, from the padded shape alone.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <kuhn/detail/gpu/runtime.cuh>
+#include <kuhn/detail/gpu/solve_kernel.cuh>
+#include <kuhn/detail/gpu/tuning.cuh>
+
+namespace kuhn::detail::gpu {
+
+struct card_limits {
+  std::int64_t sm_count;
+  std::int64_t shared_bytes_per_block;
+
+  static card_limits of(int device) {
+    return {device_attribute(cudaDevAttrMultiProcessorCount, device),
+            device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, device)};
+  }
+};
+
+/// The workspace is planned for the least that any card offers, so sizing it needs no CUDA call.
+class seating_plan {
+ public:
+  template <class Costs>
+  seating_plan(const Costs& costs, const batch_shape& shape, const tuning& tuned)
+      : tuned_(tuned),
+        count_(shape.count),
+        costs_(std::int64_t{shape.rows} * shape.cols),
+        is_ragged_(shape.is_ragged()) {
+    device_arena sizer;
+    desk<Costs>{sizer, costs, shape};
+    desk_bytes_ = static_cast<std::int64_t>(sizer.used());
+    tile_bytes_ = round_up(tile<line_t<typename Costs::value_type>>::bytes_for(
+                               lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols)),
+                           alignment);
+
+    lanes_ = costs_ <= tuned.quarter_warp_costs ? 8 : warp_lanes;
+    const std::int64_t small_block_bytes =
+        (desk_bytes_ + tile_bytes_) * (tuned.shared_block_threads / lanes_);
+    has_lane_teams_ = costs_ <= tuned.warp_costs && small_block_bytes <= tuned.shared_state_bytes;
+    if (has_lane_teams_) return;
+
+    if (desk_bytes_ > tuned.shared_state_bytes) in_workspace_.desk_bytes = desk_bytes_;
+    desks_ = lesser<std::int64_t>(count_, tuned.most_desks);
+    if (!is_tagged<Costs> && count_ > 0) plan_copies();
+    if (in_workspace_.bytes() == 0) desks_ = count_;
+  }
+
+  bool has_lane_teams() const { return has_lane_teams_; }
+  std::size_t workspace_bytes() const { return desks_ * in_workspace_.bytes(); }
+
+  /// Sets `seats`, all but its workspace.
+  launch_size arrange(seating& seats, const card_limits& card) const {
+    if (has_lane_teams_) {
+      const std::int32_t teams = tuned_.shared_block_threads / lanes_;
+      seats = {lanes_, teams, {desk_bytes_, tile_bytes_}, {}, nullptr};
+      return {divide_up<std::int64_t>(count_, teams), tuned_.shared_block_threads,
+              static_cast<std::size_t>(teams * seats.in_shared.bytes())};
+    }
+    // Small blocks when they let the whole batch run at once, and otherwise large ones.
+    const std::int64_t blocks_per_sm = divide_up(desks_, card.sm_count);
+    std::int32_t threads = tuned_.most_block_threads;
+    while (threads > tuned_.least_block_threads &&
+           (threads * blocks_per_sm > max_block_threads ||
+            std::int64_t{threads} * tuned_.costs_per_thread > costs_)) {
+      threads /= 2;
+    }
+    seats = {threads, 1, {}, in_workspace_, nullptr};
+    if (in_workspace_.desk_bytes == 0) seats.in_shared.desk_bytes = desk_bytes_;
+
+    // A tile takes only the shared memory that those blocks leave over.
+    constexpr std::int64_t system_bytes = 1024;
+    const auto resident = lesser<std::int64_t>(blocks_per_sm, max_block_threads / threads);
+    const std::int64_t fixed = block_team::shared_bytes + seats.in_shared.desk_bytes;
+    const std::int64_t spare =
+        lesser(card.shared_bytes_per_block / resident - system_bytes - fixed, tuned_.tile_bytes);
+    if (tile_bytes_ <= spare) {
+      seats.in_shared.tile_bytes = tile_bytes_;
+    } else if (is_ragged_ && spare > 0) {
+      seats.in_shared.tile_bytes = lesser(spare, tuned_.ragged_tile_bytes);
+    }
+    return {desks_, threads, static_cast<std::size_t>(fixed + seats.in_shared.tile_bytes)};
+  }
+
+ private:
+  static constexpr std::int64_t alignment = 16;
+
+  /// Computed costs. Fewer blocks with a whole copy each, as long as they would still fill a card.
+  void plan_copies() {
+    constexpr std::int64_t enough_desks = 128;
+    const std::int64_t whole_copies = tuned_.computed_copy_bytes / greater(tile_bytes_, alignment);
+    desks_ = lesser(desks_, greater(whole_copies, enough_desks));
+    in_workspace_.tile_bytes =
+        lesser(tile_bytes_, tuned_.computed_copy_bytes / desks_ / alignment * alignment);
+  }
+
+  tuning tuned_;
+  std::int64_t count_;
+  std::int64_t costs_;
+  bool is_ragged_;
+  std::int64_t desk_bytes_;
+  std::int64_t tile_bytes_;
+  std::int32_t lanes_;
+  bool has_lane_teams_;
+  std::int64_t desks_ = 0;
+  share in_workspace_;
+};
+
+}  // namespace kuhn::detail::gpu

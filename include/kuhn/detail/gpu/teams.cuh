@@ -1,0 +1,106 @@
+// The threads that solve one problem together. Besides what detail/team.hpp asks for, each has:
+//
+//   lanes()              the lanes of this thread's warp that belong to the team
+//   sync_and_max(value)  a barrier that orders memory, and the largest of the team's values
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <kuhn/detail/gpu/tuning.cuh>
+#include <kuhn/detail/gpu/warp.cuh>
+#include <kuhn/detail/tally.hpp>
+
+namespace kuhn::detail::gpu {
+
+/// A warp, or an aligned part of one.
+class lane_team {
+ public:
+  static constexpr std::size_t shared_bytes = 0;
+
+  KUHN_DEVICE lane_team(std::int32_t width, unsigned char* /*shared*/)
+      : lanes_{width, whole_warp >> (warp_lanes - width) << (lane_number() & -width)} {}
+
+  KUHN_DEVICE std::int32_t rank() const { return thread_number() & (size() - 1); }
+  KUHN_DEVICE std::int32_t size() const { return lanes_.width; }
+  KUHN_DEVICE lane_group lanes() const { return lanes_; }
+  KUHN_DEVICE void sync() const { __syncwarp(lanes_.mask); }
+
+  KUHN_DEVICE double sync_and_max(double value) const {
+    __syncwarp(lanes_.mask);
+    return from_ordered_key(~lanes_.least(~ordered_key(value)));
+  }
+
+  template <class T>
+  KUHN_DEVICE T reduce(const T& value) const {
+    // Every lane takes the first one's result, or a NaN could make them disagree.
+    return lanes_.swap(lanes_.merge_runs(value, size()), rank());
+  }
+
+  KUHN_DEVICE std::int32_t count_before(bool flag, std::int32_t& running) const {
+    const std::uint32_t flags = __ballot_sync(lanes_.mask, flag) & lanes_.mask;
+    const std::int32_t before = running + __popc(flags & lower_lanes());
+    running += __popc(flags);
+    return before;
+  }
+
+ private:
+  lane_group lanes_;
+};
+
+/// A whole block. Each warp posts its part of a result on a board, and all read it after one
+/// barrier. Two boards take turns, so that no second barrier need protect the reading.
+class block_team {
+  static constexpr std::size_t board_bytes = sizeof(tally) * (max_block_threads / warp_lanes);
+
+ public:
+  static constexpr std::size_t shared_bytes = 2 * board_bytes;
+
+  KUHN_DEVICE block_team(std::int32_t /*width*/, unsigned char* shared) : boards_(shared) {}
+
+  KUHN_DEVICE static std::int32_t rank() { return thread_number(); }
+  KUHN_DEVICE static std::int32_t size() { return static_cast<std::int32_t>(blockDim.x); }
+  KUHN_DEVICE static lane_group lanes() { return {warp_lanes, whole_warp}; }
+  KUHN_DEVICE static void sync() { __syncthreads(); }
+
+  KUHN_DEVICE double sync_and_max(double value) {
+    return from_ordered_key(~lanes().least(post(lanes().least(~ordered_key(value)))));
+  }
+
+  template <class T>
+  KUHN_DEVICE T reduce(const T& value) {
+    const T of_a_warp = post(lanes().merge_runs(value, warp_lanes));
+    return lanes().swap(lanes().merge_runs(of_a_warp, warps()), lane_number());
+  }
+
+  KUHN_DEVICE std::int32_t count_before(bool flag, std::int32_t& running) {
+    const std::uint32_t flags = __ballot_sync(whole_warp, flag);
+    const auto of_a_warp = post<std::uint32_t>(__popc(flags));
+    // One sum gives both: the earlier warps' flags in the high half, and all flags in the low.
+    const std::uint32_t sums = lanes().sum((lane_number() < warp() ? of_a_warp << 16 : 0) +
+                                           (lane_number() < warps() ? of_a_warp : 0));
+    const std::int32_t before = running + static_cast<std::int32_t>(sums >> 16);
+    running += static_cast<std::int32_t>(sums & 0xffff);
+    return before + __popc(flags & lower_lanes());
+  }
+
+ private:
+  KUHN_DEVICE static std::int32_t warp() { return rank() / warp_lanes; }
+  KUHN_DEVICE static std::int32_t warps() { return size() / warp_lanes; }
+
+  /// Posts the first lane's value. Lane k gets that of warp k, modulo the number of warps.
+  template <class T>
+  KUHN_DEVICE T post(const T& value) {
+    static_assert(sizeof(T) <= sizeof(tally));
+    turn_ ^= board_bytes;
+    T* const board = reinterpret_cast<T*>(boards_ + turn_);
+    if (lane_number() == 0) board[warp()] = value;
+    __syncthreads();
+    return board[lane_number() & (warps() - 1)];
+  }
+
+  unsigned char* boards_;
+  std::uint32_t turn_ = 0;
+};
+
+}  // namespace kuhn::detail::gpu
