@@ -94,11 +94,12 @@ class crouse_solver {
   /// Returns the place in `open_` of the nearest column, a free one if there is a tie.
   index relax_and_pick(index row, double radius, index open_count) {
     const double* line = wide_.costs.data() + row * wide_.cols;
+    const double row_dual = u_[row];
     double nearest = infinity;
     index nearest_place = 0;
     for (index place = 0; place < open_count; ++place) {
       const index col = open_[place];
-      const double through_row = radius + line[col] - u_[row] - v_[col];
+      const double through_row = radius + line[col] - row_dual - v_[col];
       if (through_row < distance_[col]) {
         reached_from_[col] = row;
         distance_[col] = through_row;

@@ -1,0 +1,181 @@
+#include "device_trials.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <stdexcept>
+#include <type_traits>
+#include <vector>
+
+#include <cuda_runtime.h>
+
+#include <kuhn/kuhn.cuh>
+
+#include "baseline.hpp"
+
+namespace bench {
+namespace {
+
+void check(cudaError_t error) {
+  if (error != cudaSuccess) throw std::runtime_error(cudaGetErrorString(error));
+}
+
+template <class Handle>
+std::shared_ptr<Handle> make_handle(cudaError_t (*create)(Handle**),
+                                    cudaError_t (*destroy)(Handle*)) {
+  Handle* handle = nullptr;
+  check(create(&handle));
+  return {handle, destroy};
+}
+
+/// Copies share the memory, so that a trial's closures can hold it.
+template <class T>
+class device_array {
+ public:
+  explicit device_array(std::size_t length) : length_(length) {
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, bytes()));
+    memory_.reset(static_cast<T*>(memory), cudaFree);
+  }
+  explicit device_array(const std::vector<T>& values) : device_array(values.size()) {
+    upload(values);
+  }
+
+  auto data() const { return kuhn::on_device(memory_.get()); }
+  std::size_t bytes() const { return length_ * sizeof(T); }
+
+  void upload(const std::vector<T>& values) const {
+    check(cudaMemcpy(memory_.get(), values.data(), bytes(), cudaMemcpyHostToDevice));
+    // From pageable memory, cudaMemcpy may return before the data has arrived.
+    check(cudaDeviceSynchronize());
+  }
+  void download(std::vector<T>& values) const {
+    check(cudaMemcpy(values.data(), memory_.get(), bytes(), cudaMemcpyDeviceToHost));
+  }
+
+ private:
+  std::size_t length_;
+  std::shared_ptr<T> memory_;
+};
+
+struct durations {
+  double device;
+  double host;
+};
+
+/// Times what a function enqueues on `stream()`.
+class stopwatch {
+ public:
+  cudaStream_t stream() const { return stream_.get(); }
+
+  /// Short calls run several in a row, so that the device does not wait for each launch.
+  std::function<double()> timer(const std::function<void()>& enqueue,
+                                double durations::* clock) const {
+    time(enqueue, 1);  // The first call loads the kernels.
+    const int calls = time(enqueue, 1).device < 1e-3 ? 20 : 1;
+    return [*this, enqueue, clock, calls] { return time(enqueue, calls).*clock; };
+  }
+
+ private:
+  durations time(const std::function<void()>& enqueue, int calls) const {
+    check(cudaEventRecord(start_.get(), stream()));
+    const double host = wall_seconds([&] {
+      for (int call = 0; call < calls; ++call) enqueue();
+    });
+    check(cudaEventRecord(stop_.get(), stream()));
+    check(cudaEventSynchronize(stop_.get()));
+    float milliseconds = 0;
+    check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
+    return {1e-3 * milliseconds / calls, host / calls};
+  }
+
+  std::shared_ptr<CUstream_st> stream_ = make_handle(cudaStreamCreate, cudaStreamDestroy);
+  std::shared_ptr<CUevent_st> start_ = make_handle(cudaEventCreate, cudaEventDestroy);
+  std::shared_ptr<CUevent_st> stop_ = make_handle(cudaEventCreate, cudaEventDestroy);
+};
+
+template <class Use>
+trial with_device_costs(const workload& work, Use use) {
+  return std::visit([&](const auto& costs) -> trial { return use(device_array(costs)); },
+                    work.costs);
+}
+
+trial caller_owned_trial(const workload& work, kuhn::method method, double durations::* clock) {
+  return with_device_costs(work, [&](const auto& costs) {
+    kuhn::options given;
+    given.method = method;
+    const auto view = work.view(costs.data());
+    const answer blank(work);
+    const device_array pair_row(blank.pair_row);
+    const device_array pair_col(blank.pair_col);
+    const device_array status(blank.status);
+    const device_array<std::byte> scratch(kuhn::workspace_bytes(view, given));
+    const stopwatch watch;
+    const auto enqueue = [=, kept_alive = costs] {
+      kuhn::assign(view, pairs_and_status(pair_row.data(), pair_col.data(), status.data()),
+                   {scratch.data(), scratch.bytes()}, given, watch.stream());
+    };
+    const auto fetch = [=] {
+      answer fetched = blank;
+      pair_row.download(fetched.pair_row);
+      pair_col.download(fetched.pair_col);
+      status.download(fetched.status);
+      return fetched;
+    };
+    return trial{watch.timer(enqueue, clock), fetch};
+  });
+}
+
+}  // namespace
+
+std::optional<std::string> find_gpu() {
+  int device = 0;
+  cudaDeviceProp properties{};
+  if (cudaGetDevice(&device) != cudaSuccess ||
+      cudaGetDeviceProperties(&properties, device) != cudaSuccess) {
+    return std::nullopt;
+  }
+  return properties.name;
+}
+
+trial round_trip_trial(const workload& work) {
+  return std::visit(
+      [&](const auto& costs) {
+        const device_array device_costs(costs);
+        const device_array<std::int64_t> device_pairs(2 * work.slots());
+        const auto on_host = std::make_shared<workload>(work);
+        const auto out = std::make_shared<answer>(work);
+        auto* host_costs = &std::get<std::decay_t<decltype(costs)>>(on_host->costs);
+        const auto round_trip = [=] {
+          device_costs.download(*host_costs);
+          solve_baseline(*on_host, *out);
+          std::vector<std::int64_t> pairs = out->pair_row;
+          pairs.insert(pairs.end(), out->pair_col.begin(), out->pair_col.end());
+          device_pairs.upload(pairs);
+        };
+        return trial{[=] { return wall_seconds(round_trip); }, [=] { return *out; }};
+      },
+      work.costs);
+}
+
+trial device_trial(const workload& work, kuhn::method method) {
+  return caller_owned_trial(work, method, &durations::device);
+}
+
+trial enqueue_trial(const workload& work) {
+  return caller_owned_trial(work, kuhn::method::automatic, &durations::host);
+}
+
+trial device_simple_trial(const workload& work) {
+  return with_device_costs(work, [&](const auto& costs) {
+    const stopwatch watch;
+    const auto solve = [&work, costs, watch] {
+      return kuhn::assign(work.view(costs.data()), watch.stream());
+    };
+    return trial{watch.timer(solve, &durations::device), [=] { return answer(solve().to_host()); }};
+  });
+}
+
+}  // namespace bench

@@ -1,0 +1,6 @@
+# The device benchmark on the stand-in runtime: its logic is tested, and its times mean nothing.
+# A source's language is set for a whole directory, which is why this one exists.
+set_source_files_properties(../common/device_trials.cu PROPERTIES LANGUAGE CXX)
+add_executable(device_bench_standin ../device.cpp ../common/device_trials.cu)
+target_link_libraries(device_bench_standin PRIVATE bench_suite kuhn_standin)
+add_test(NAME bench.device_on_standin COMMAND device_bench_standin --smoke)
