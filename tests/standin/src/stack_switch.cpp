@@ -5,7 +5,7 @@ namespace standin::detail {
 #ifdef __x86_64__
 
 // swapcontext makes a system call at every switch, and __builtin_longjmp unbalances the processor's
-// return predictor, which makes a switch about three times slower than this.
+// return predictor, so that every return after a switch is mispredicted.
 asm(R"(
   .pushsection .text
   .globl standin_switch_stack
@@ -16,10 +16,14 @@ standin_switch_stack:
   push %\saved
   .endr
   mov %rsp, (%rdi)
-  mov (%rsi), %rsp
-  .irp saved, r15, r14, r13, r12, rbx, rbp
-  pop %\saved
-  .endr
+  mov (%rsi), %rax
+  mov 0(%rax), %r15
+  mov 8(%rax), %r14
+  mov 16(%rax), %r13
+  mov 24(%rax), %r12
+  mov 32(%rax), %rbx
+  mov 40(%rax), %rbp
+  lea 48(%rax), %rsp
   ret
   .size standin_switch_stack, . - standin_switch_stack
   .popsection

@@ -6,7 +6,7 @@ namespace standin {
 
 inline constexpr int kibibyte = 1024;
 
-// From "Technical Specifications per Compute Capability" in the CUDA C++ Programming Guide.
+// The self-tests check the blocks and shared memory of an SM against NVIDIA's cuda_occupancy.h.
 struct profile {
   const char* name;
   int major;
