@@ -1,0 +1,156 @@
+#include "arguments.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "numpy.hpp"
+
+namespace kuhn::python {
+namespace {
+
+/// Replaces the pending error, unless it is an interrupt or the like.
+[[noreturn]] void refuse_type(const char* name, const char* wanted, nb::handle value) {
+  nb::python_error cause;
+  if (!cause.matches(PyExc_TypeError) && !cause.matches(PyExc_ValueError)) throw std::move(cause);
+  nb::raise_from(cause, PyExc_TypeError, "%s must be %s, not %s", name, wanted,
+                 nb::inst_name(value).c_str());
+}
+
+array read_array(const char* name, nb::handle value) {
+  if (const array* foreign = as_foreign(value)) return *foreign;
+  try {
+    return numpy::read(value);
+  } catch (nb::python_error& cause) {
+    if (!cause.matches(PyExc_TypeError) && !cause.matches(PyExc_ValueError)) throw;
+    nb::raise_from(cause, cause.matches(PyExc_TypeError) ? PyExc_TypeError : PyExc_ValueError,
+                   "%s is not an array of real numbers: %S", name, cause.value().ptr());
+  }
+}
+
+std::int64_t size_of(const array& values) { return values.count * values.rows * values.cols; }
+
+nb::tuple shape_of(const array& values) {
+  nb::list sizes(values.batch);
+  if (values.rank >= 2) sizes.append(values.rows);
+  if (values.rank >= 1) sizes.append(values.cols);
+  return nb::tuple(sizes);
+}
+
+bool ends_with(const nb::tuple& whole, const nb::tuple& end) {
+  return end.size() <= whole.size() &&
+         end.equal(nb::handle(whole)[nb::slice(whole.size() - end.size(), whole.size())]);
+}
+
+}  // namespace
+
+bool read_flag(const char* name, nb::handle value) {
+  const int truth = PyObject_IsTrue(value.ptr());
+  if (truth < 0) refuse_type(name, "a bool", value);
+  return truth != 0;
+}
+
+double read_real(const char* name, nb::handle value) {
+  const double number = PyFloat_AsDouble(value.ptr());
+  if (number == -1 && PyErr_Occurred() != nullptr) refuse_type(name, "a real number", value);
+  if (std::isnan(number)) fail(PyExc_ValueError, "%s is NaN", name);
+  return number;
+}
+
+std::int64_t read_integer(const char* name, nb::handle value, std::int64_t low, std::int64_t high) {
+  const Py_ssize_t number = PyNumber_AsSsize_t(value.ptr(), nullptr);
+  if (number == -1 && PyErr_Occurred() != nullptr) refuse_type(name, "an integer", value);
+  if (number < low || number > high) {
+    fail(PyExc_ValueError, "%s is %S, but must be from %zd to %zd", name, value.ptr(), low, high);
+  }
+  return number;
+}
+
+int read_choice(const char* name, nb::handle value, std::initializer_list<const char*> choices) {
+  if (PyUnicode_Check(value.ptr())) {
+    for (const auto& choice : choices) {
+      if (PyUnicode_CompareWithASCIIString(value.ptr(), choice) == 0) {
+        return static_cast<int>(&choice - choices.begin());
+      }
+    }
+  }
+  nb::list listed;
+  for (const char* choice : choices) listed.append(choice);
+  fail(PyExc_ValueError, "%s is %R, but must be one of %R", name, value.ptr(), listed.ptr());
+}
+
+const array* as_foreign(nb::handle value) {
+  return nb::inst_check(value) && nb::isinstance<array>(value) ? nb::inst_ptr<array>(value)
+                                                               : nullptr;
+}
+
+array read_matrices(const char* name, nb::handle value) {
+  array result = read_array(name, value);
+  if (result.rank < 2) {
+    fail(PyExc_ValueError, "%s must have at least 2 dimensions, but has %d", name, result.rank);
+  }
+  return result;
+}
+
+settings read_settings(const nb::tuple& values) {
+  settings result;
+  options& given = result.given;
+  given.maximize = read_flag("maximize", values[0]);
+  if (!values[1].is_none()) given.cost_limit = read_real("cost_limit", values[1]);
+  given.partial = read_flag("partial", values[2]);
+  given.nan_is_forbidden = read_flag("nan_is_forbidden", values[3]);
+  given.offset_pair_cols = read_flag("offset_pair_cols", values[4]);
+  given.method = static_cast<method>(
+      read_choice("method", values[5], {"automatic", "shortest_paths", "auction"}));
+  result.team = threads(static_cast<int>(read_integer("threads", values[6], 1, 4096)));
+  result.shows_progress = read_flag("progress", values[7]);
+  return result;
+}
+
+count_argument::count_argument(const char* name, nb::handle value, const nb::tuple& batch,
+                               std::int64_t problems, std::int64_t largest)
+    : is_given_(!value.is_none()) {
+  if (!is_given_) return;
+  const array sizes = read_array(name, value);
+  foreign_ = as_foreign(value);
+  if (!is_integer(sizes.type) && !sizes.is_empty()) {
+    fail(PyExc_TypeError, "%s must hold integers", name);
+  }
+  const std::int64_t length = size_of(sizes);
+  const bool is_flat = sizes.rank == 1 && length == problems;
+  if (!is_flat && (foreign_ != nullptr || !ends_with(batch, shape_of(sizes)))) {
+    fail(PyExc_ValueError, "%s has the shape %R, but the batch has the shape %R", name,
+         shape_of(sizes).ptr(), batch.ptr());
+  }
+  if (foreign_ != nullptr) return;
+
+  const array wide = numpy::convert(sizes, dtype::int64);
+  const auto* const given = static_cast<const std::int64_t*>(wide.data);
+  values_.reserve(problems);
+  for (std::int64_t index = 0; index < problems; ++index) {
+    const std::int64_t size = given[index % length];
+    if (size < 0 || size > largest) {
+      fail(PyExc_ValueError, "%s[%zd] is %zd, but must be from 0 to %zd", name, index, size,
+           largest);
+    }
+    values_.push_back(size);
+  }
+}
+
+std::int64_t count_argument::length_of(const char* name, nb::handle value) {
+  return size_of(read_array(name, value));
+}
+
+counts count_argument::get() const {
+  if (foreign_ == nullptr) return values_;
+  if (foreign_->type == dtype::int32) {
+    return on_device(static_cast<const std::int32_t*>(foreign_->data));
+  }
+  return on_device(static_cast<const std::int64_t*>(foreign_->data));
+}
+
+std::optional<std::int64_t> count_argument::sum() const {
+  if (foreign_ != nullptr) return std::nullopt;
+  return std::accumulate(values_.begin(), values_.end(), std::int64_t{0});
+}
+
+}  // namespace kuhn::python

@@ -1,0 +1,67 @@
+// Reads the arguments that every cost source shares. Each error names its argument.
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <vector>
+
+#include <kuhn/options.hpp>
+#include "array.hpp"
+
+namespace kuhn::python {
+
+/// `format` is `PyUnicode_FromFormat`'s.
+template <class... Values>
+[[noreturn]] void fail(PyObject* type, const char* format, Values... values) {
+  PyErr_Format(type, format, values...);
+  throw nb::python_error();
+}
+
+bool read_flag(const char* name, nb::handle value);
+double read_real(const char* name, nb::handle value);
+std::int64_t read_integer(const char* name, nb::handle value, std::int64_t low, std::int64_t high);
+
+/// The place of `value` among `choices`.
+int read_choice(const char* name, nb::handle value, std::initializer_list<const char*> choices);
+
+/// The array that `value` describes, if it is a `ForeignArray`: another framework's.
+const array* as_foreign(nb::handle value);
+
+/// A `ForeignArray`, or anything that NumPy converts, with at least two dimensions.
+array read_matrices(const char* name, nb::handle value);
+
+struct settings {
+  options given;
+  threads team{};
+  bool shows_progress = false;
+};
+
+/// From a tuple in the order of `Settings` in _host.pyi.
+settings read_settings(const nb::tuple& values);
+
+/// One size for each problem, or none. Those in a `ForeignArray` lie beside the costs and are not
+/// read before the solve, so that no output's shape depends on them.
+class count_argument {
+ public:
+  count_argument() = default;
+  /// Sizes for the trailing dimensions of `batch` are repeated along the others.
+  count_argument(const char* name, nb::handle value, const nb::tuple& batch, std::int64_t problems,
+                 std::int64_t largest);
+
+  /// The number of sizes in `value`.
+  static std::int64_t length_of(const char* name, nb::handle value);
+
+  explicit operator bool() const { return is_given_; }
+  counts get() const;
+
+  /// The sum of the sizes, if they can be read.
+  std::optional<std::int64_t> sum() const;
+
+ private:
+  bool is_given_ = false;
+  const array* foreign_ = nullptr;
+  std::vector<std::int64_t> values_;
+};
+
+}  // namespace kuhn::python

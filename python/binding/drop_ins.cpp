@@ -1,0 +1,91 @@
+// SciPy's `linear_sum_assignment` and lap's `lapjv`, with their results and their messages.
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "host_bindings.hpp"
+#include "numpy.hpp"
+
+namespace kuhn::python {
+namespace {
+
+void raise_as_scipy(status outcome) {
+  if (outcome == status::infeasible) throw nb::value_error("cost matrix is infeasible");
+  if (outcome != status::optimal) throw nb::value_error("matrix contains invalid numeric entries");
+}
+
+void require_matrix_as_scipy(int rank) {
+  if (rank != 2) fail(PyExc_ValueError, "expected a matrix (2-D array), got a %d array", rank);
+}
+
+void solve_or_raise(const array& costs, outputs out, const settings& wanted) {
+  status outcome = status::optimal;
+  out.status = &outcome;
+  solve_matrix(costs, out, wanted);
+  raise_as_scipy(outcome);
+}
+
+nb::object linear_sum_assignment(nb::handle cost_matrix, nb::handle maximize) {
+  settings wanted;
+  wanted.given.maximize = static_cast<bool>(nb::bool_(maximize));
+  const array* const foreign = as_foreign(cost_matrix);
+  const array costs = foreign != nullptr ? *foreign : numpy::read(cost_matrix);
+  require_matrix_as_scipy(costs.rank);
+
+  const auto rows = numpy::make_vector<std::int64_t>(std::min(costs.rows, costs.cols));
+  const auto cols = numpy::make_vector<std::int64_t>(std::min(costs.rows, costs.cols));
+  outputs out;
+  out.pair_row = rows.data;
+  out.pair_col = cols.data;
+  solve_or_raise(costs, out, wanted);
+  return nb::make_tuple(rows.object, cols.object);
+}
+
+/// As lap's, a float. An integer total that saturated is summed again.
+double solve_for_total(const array& costs, outputs out, const settings& wanted) {
+  if (!is_integer(costs.type)) {
+    double total = 0;
+    out.total = &total;
+    solve_or_raise(costs, out, wanted);
+    return total;
+  }
+  std::int64_t total = 0;
+  out.total = &total;
+  solve_or_raise(costs, out, wanted);
+  if (total != INT64_MAX && total != INT64_MIN) return static_cast<double>(total);
+  return solve_for_total(numpy::convert(costs, dtype::float64), {}, wanted);
+}
+
+nb::object lapjv(nb::handle cost, nb::handle extend_cost, nb::handle cost_limit,
+                 nb::handle return_cost) {
+  settings wanted;
+  const double limit = read_real("cost_limit", cost_limit);
+  if (limit < HUGE_VAL) wanted.given.cost_limit = limit;
+  const array costs = numpy::read(cost, numpy::casting::forced);
+  if (costs.rank != 2) throw nb::value_error("2-dimensional array expected");
+  if (!read_flag("extend_cost", extend_cost) && costs.rows != costs.cols) {
+    throw nb::value_error(
+        "Square cost array expected. If cost is intentionally non-square, pass extend_cost=True.");
+  }
+
+  const auto x = numpy::make_vector<std::int32_t>(costs.rows);
+  const auto y = numpy::make_vector<std::int32_t>(costs.cols);
+  outputs out;
+  out.col_of_row = x.data;
+  out.row_of_col = y.data;
+  const double total = solve_for_total(costs, out, wanted);
+  if (read_flag("return_cost", return_cost)) return nb::make_tuple(total, x.object, y.object);
+  return nb::make_tuple(x.object, y.object);
+}
+
+}  // namespace
+
+void bind_drop_ins(nb::module_& module) {
+  module.def("linear_sum_assignment", &linear_sum_assignment, nb::arg().none(), nb::arg().none());
+  module.def("lapjv", &lapjv, nb::arg().none(), nb::arg().none(), nb::arg().none(),
+             nb::arg().none());
+  module.def("require_matrix_as_scipy", &require_matrix_as_scipy);
+  module.def("raise_as_scipy", [](int outcome) { raise_as_scipy(static_cast<status>(outcome)); });
+}
+
+}  // namespace kuhn::python

@@ -1,0 +1,14 @@
+#include "host_back_end.hpp"
+#include "host_bindings.hpp"
+#include "stored_source.hpp"
+
+namespace kuhn::python {
+
+void bind_host_assign(nb::module_& module) { bind_assign<host_back_end>(module); }
+
+void solve_matrix(const array& costs, const outputs& out, const settings& wanted) {
+  visit(costs.type,
+        [&](auto cost) { solve_on_host(costs.as_batch<decltype(cost)>(), out, wanted); });
+}
+
+}  // namespace kuhn::python

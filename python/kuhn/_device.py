@@ -1,0 +1,72 @@
+"""What PyTorch and CuPy share on the way to the CUDA back end."""
+
+import functools
+import importlib
+from collections.abc import Callable
+from typing import Any
+
+from kuhn import _host
+from kuhn._solution import PAIR_COL, PAIR_ROW, STATUS, Outputs
+
+_NO_CUDA = """\
+this build of kuhn has no CUDA support, and it never copies a GPU's costs to the host unasked.
+Install the CUDA toolkit, put nvcc on PATH, and install kuhn again from its source:
+    pip install --force-reinstall --no-deps --no-cache-dir -Ccmake.define.KUHN_CUDA=ON <source>
+Or move the costs to the CPU first."""
+
+
+@functools.cache
+def back_end() -> Any:
+    """`kuhn._cuda`. It has `kuhn._host`'s cost sources, and each takes a last argument
+
+    `(device, stream, allocate, separately)`, where `allocate(shape, dtype)` gives an array and its
+    address. It returns a tuple of the outputs if `separately`, and otherwise one int64 array that
+    holds them all, with its `OutputLayout`.
+    """
+    try:
+        return importlib.import_module("kuhn._cuda")
+    except ModuleNotFoundError:
+        raise RuntimeError(_NO_CUDA) from None
+
+
+class PackedOutputs:
+    """Outputs in one allocation, since eleven would take longer than the launch."""
+
+    __slots__ = ("_layout", "_memory", "_view")
+
+    def __init__(self, memory: Any, layout: _host.OutputLayout, view: Callable[..., Any]) -> None:
+        self._memory = memory
+        self._layout = layout
+        self._view = view
+
+    def __getitem__(self, index: int) -> Any:
+        return self._view(self._memory, *self._layout.locate(index))
+
+
+def pairs_as_scipy(solve: Callable[..., Outputs], cost: Any, maximize: bool) -> tuple[Any, Any]:
+    """`linear_sum_assignment` through a framework's `assign`. It waits for the status alone."""
+    _host.require_matrix_as_scipy(cost.ndim)
+    settings = (maximize, None, False, False, False, "automatic", 1, False)
+    outputs = solve(cost, None, None, "padded", None, settings)
+    _host.raise_as_scipy(outputs[STATUS].item())
+    return outputs[PAIR_ROW], outputs[PAIR_COL]
+
+
+def require_alike(names: str, arrays: Any, array_type: type[Any]) -> None:
+    """Raise unless every one of `arrays` is an `array_type` on one device."""
+    for array in arrays:
+        if not isinstance(array, array_type):
+            raise TypeError(
+                f"{names} must all be {array_type.__module__}.{array_type.__name__}, "
+                f"but one is {type(array).__name__}"
+            )
+    device = arrays[0].device
+    for array in arrays:
+        if array.device != device:
+            raise ValueError(f"{names} must be on one device, not on {device} and {array.device}")
+
+
+def require_count_shape(name: str, shape: tuple[int, ...], batch: tuple[int, ...]) -> None:
+    """Raise unless counts of `shape` can be repeated along the leading dimensions of `batch`."""
+    if len(shape) > len(batch) or shape != batch[len(batch) - len(shape) :]:
+        raise ValueError(f"{name} has the shape {shape}, but the batch has the shape {batch}")

@@ -1,0 +1,61 @@
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+# maximize, cost_limit, partial, nan_is_forbidden, offset_pair_cols, method, threads, progress
+Settings: TypeAlias = tuple[bool, float | None, bool, bool, bool, str, int, bool]
+
+__version__: str
+DTYPE_NAMES: tuple[str, ...]
+
+class ForeignArray:
+    """Another framework's array. `strides` are in elements, with the batch dimensions merged."""
+
+    def __init__(
+        self,
+        owner: object,
+        address: int,
+        dtype: int,
+        shape: tuple[int, ...],
+        strides: tuple[int, ...],
+        /,
+    ) -> None: ...
+
+class Outputs:
+    def __getitem__(self, index: int, /) -> NDArray[Any] | int | float: ...
+    def array(self, index: int, /) -> NDArray[Any]: ...
+
+class OutputLayout:
+    def locate(self, index: int, /) -> tuple[int, tuple[int, ...], tuple[int, ...], int]:
+        """An output's dtype, shape, strides and offset, in elements."""
+
+def assign(
+    cost: object,
+    row_counts: object,
+    col_counts: object,
+    layout: str,
+    max_cols: int | None,
+    settings: Settings,
+    context: None,
+    /,
+) -> Outputs: ...
+def match_points(
+    x: object,
+    y: object,
+    x_counts: object,
+    y_counts: object,
+    metric: str,
+    settings: Settings,
+    context: None,
+    /,
+) -> Outputs: ...
+def linear_sum_assignment(
+    cost_matrix: object, maximize: bool, /
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...
+def lapjv(
+    cost: object, extend_cost: bool, cost_limit: float, return_cost: bool, /
+) -> tuple[Any, ...]: ...
+def require_matrix_as_scipy(rank: int, /) -> None: ...
+def raise_as_scipy(status: int, /) -> None: ...
+def describe(status: int, /) -> str: ...

@@ -1,0 +1,72 @@
+"""The public functions, for tensors.
+
+A plain tensor goes straight to the back end (`eager`). One that PyTorch is tracing or transforming
+goes through a registered op (`ops`). Neither records a gradient: `gradient` adds that afterwards.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from kuhn import _device, _host
+from kuhn._solution import Outputs
+from kuhn._torch import eager, gradient, ops
+
+
+def linear_sum_assignment(cost_matrix: Tensor, maximize: bool) -> tuple[Tensor, Tensor]:
+    if ops.is_needed((cost_matrix,)):
+        return ops.linear_sum_assignment(cost_matrix, maximize)
+    return eager.linear_sum_assignment(cost_matrix, maximize)
+
+
+def assign(
+    cost: Any,
+    row_counts: Any,
+    col_counts: Any,
+    layout: str,
+    max_cols: int | None,
+    settings: _host.Settings,
+) -> Outputs:
+    if isinstance(cost, Tensor):
+        tensors = [cost]
+    else:
+        _device.require_alike("the matrices in cost", cost, Tensor)
+        cost = tensors = _in_common_type(cost)
+    solve = ops.assign if ops.is_needed(tensors) else eager.assign
+    if not gradient.is_wanted(tensors):
+        return solve(cost, row_counts, col_counts, layout, max_cols, settings)
+
+    # Only the solver knows where a block's columns start without a copy from the host.
+    is_offset = settings[4]
+    settings = (*settings[:4], is_offset or layout != "padded", *settings[5:])
+    outputs = solve(cost, row_counts, col_counts, layout, max_cols, settings)
+    return gradient.of_costs(outputs, cost, layout, is_offset)
+
+
+def match_points(
+    x: Tensor, y: Tensor, x_counts: Any, y_counts: Any, metric: str, settings: _host.Settings
+) -> Outputs:
+    _device.require_alike("x and y", (x, y), Tensor)
+    if x.is_complex() or y.is_complex():
+        raise TypeError(f"x and y must hold real numbers, not {x.dtype} and {y.dtype}")
+    is_narrow = all(cloud.is_floating_point() and cloud.dtype != torch.float64 for cloud in (x, y))
+    dtype = torch.float32 if is_narrow else torch.float64
+    x, y = x.to(dtype), y.to(dtype)
+    solve = ops.match_points if ops.is_needed((x, y)) else eager.match_points
+    outputs = solve(x, y, x_counts, y_counts, metric, settings)
+    return gradient.of_points(outputs, x, y, metric) if gradient.is_wanted((x, y)) else outputs
+
+
+def _in_common_type(matrices: list[Tensor]) -> list[Tensor]:
+    dtype = matrices[0].dtype
+    if all(matrix.dtype == dtype for matrix in matrices):
+        return list(matrices)
+    # An empty matrix is often made with the default type, which must not widen the others.
+    dtypes = [matrix.dtype for matrix in matrices if matrix.numel() > 0] or [dtype]
+    common = dtypes[0]
+    for dtype in dtypes:
+        common = torch.promote_types(common, dtype)
+    return [matrix.to(common) for matrix in matrices]

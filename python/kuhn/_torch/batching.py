@@ -1,0 +1,91 @@
+"""What an op that returns a solve's outputs needs for fake tensors and for vmap."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from kuhn._solution import OUTPUT_COUNT, PAIR_COL, PAIR_PROBLEM, PAIR_ROW, PAIR_VALID, TOTAL
+
+Sizes = Sequence[int] | None
+
+
+def count_slots(problems: int, rows: int, cols: int, own_rows: Sizes, own_cols: Sizes) -> int:
+    if own_rows is None and own_cols is None:
+        return problems * _lesser(rows, cols)
+    own_rows = [rows] * len(own_cols or ()) if own_rows is None else own_rows
+    own_cols = [cols] * len(own_rows) if own_cols is None else own_cols
+    return sum(map(_lesser, own_rows, own_cols))
+
+
+def largest(sizes: Sequence[int]) -> int:
+    result = 0
+    for size in sizes:
+        result = torch.sym_max(result, size)
+    return result
+
+
+def _lesser(first: int, second: int) -> int:
+    return torch.sym_min(first, second)  # type: ignore[no-any-return]
+
+
+def empty_outputs(
+    like: Tensor, batch: Sequence[int], rows: int, cols: int, slots: int
+) -> tuple[Tensor, ...]:
+    per_row, per_col = (*batch, rows), (*batch, cols)
+    fields = [
+        (per_row, torch.int64),
+        (per_col, torch.int64),
+        *[((slots,), torch.int64)] * 3,
+        ((slots,), torch.bool),
+        (batch, torch.int64),
+        (batch, torch.float64 if like.is_floating_point() else torch.int64),
+        (per_row, torch.float64),
+        (per_col, torch.float64),
+        (batch, torch.int32),
+    ]
+    return tuple(like.new_empty(shape, dtype=dtype) for shape, dtype in fields)
+
+
+def mapped_first(tensor: Tensor, dim: int | None, size: int) -> Tensor:
+    return tensor.expand(size, *tensor.shape) if dim is None else tensor.movedim(dim, 0)
+
+
+def merge_counts(size: int, dims: Sequence[Any], counts: Sequence[Any]) -> list[Any]:
+    """An op's two count tensors and two count lists, for all `size` mapped calls at once."""
+    tensors = [
+        None if tensor is None else mapped_first(tensor, dim, size).reshape(-1)
+        for tensor, dim in zip(counts[:2], dims, strict=False)
+    ]
+    return tensors + [None if sizes is None else list(sizes) * size for sizes in counts[2:]]
+
+
+def split_mapped(outputs: Sequence[Tensor], size: int) -> tuple[tuple[Tensor, ...], Any]:
+    """The outputs of one call on a batch whose first dimension is the mapped one."""
+    result = list(outputs)
+    for index in (PAIR_PROBLEM, PAIR_ROW, PAIR_COL, PAIR_VALID):
+        result[index] = result[index].view(size, result[index].shape[0] // max(size, 1))
+    result[PAIR_PROBLEM] = result[PAIR_PROBLEM] % math.prod(result[TOTAL].shape[1:])
+    return tuple(result), (0,) * OUTPUT_COUNT
+
+
+def map_in_turn(
+    op: Callable[..., Any], size: int, dims: Sequence[Any], arguments: Sequence[Any]
+) -> tuple[tuple[Tensor, ...], Any]:
+    """One call for each mapped index, for layouts that cannot be merged."""
+
+    def pick(value: Any, dim: Any, index: int) -> Any:
+        if isinstance(dim, list):
+            return [pick(*entry, index) for entry in zip(value, dim, strict=True)]
+        return value if dim is None else value.select(dim, index)
+
+    calls = [
+        op(*[pick(value, dim, index) for value, dim in zip(arguments, dims, strict=True)])
+        for index in range(size)
+    ]
+    stacked = tuple(torch.stack(output) for output in zip(*calls, strict=True))
+    return stacked, (0,) * len(stacked)

@@ -1,0 +1,144 @@
+"""Hands tensors to a back end as pointers, strides and a stream."""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from kuhn import _device, _host
+from kuhn._solution import OUTPUT_COUNT, Outputs
+
+_DTYPES: list[torch.dtype] = [getattr(torch, name) for name in _host.DTYPE_NAMES]
+_CODES = {dtype: code for code, dtype in enumerate(_DTYPES)}
+
+
+def describe(name: str, tensor: Tensor) -> _host.ForeignArray:
+    """`tensor` as `[batch..., rows, cols]`, copied only if it cannot be read in place."""
+    code = _CODES.get(tensor.dtype)
+    if tensor.layout is not torch.strided or tensor.is_nested:
+        raise TypeError(f"{name} must be a dense tensor")
+    if code is None:
+        if not tensor.is_floating_point():
+            raise TypeError(f"{name} must hold real numbers, not {tensor.dtype}")
+        return describe(name, tensor.float())  # An 8-bit float.
+    if tensor.is_neg():
+        tensor = tensor.resolve_neg()
+    shape = tensor.shape
+    if len(shape) > 3:
+        tensor = tensor.flatten(0, -3)
+    return _host.ForeignArray(tensor, tensor.data_ptr(), code, shape, tensor.stride())
+
+
+def flatten_counts(name: str, counts: Tensor, costs: Tensor) -> Tensor:
+    """One count for each problem of `costs`, as a vector that lies beside them or on the CPU."""
+    if counts.device != costs.device and not counts.is_cpu:
+        raise ValueError(f"{name} is on {counts.device}, but the costs are on {costs.device}")
+    if counts.is_floating_point() or counts.is_complex():
+        raise TypeError(f"{name} must hold integers")
+    batch = tuple(costs.shape[:-2])
+    if batch and (counts.ndim != 1 or counts.shape[0] != math.prod(batch)):
+        _device.require_count_shape(name, tuple(counts.shape), batch)
+        counts = counts.expand(batch)
+    return counts if counts.ndim == 1 else counts.reshape(-1)
+
+
+def describe_counts(name: str, counts: Any, costs: Tensor) -> Any:
+    if not isinstance(counts, Tensor):
+        return counts
+    counts = flatten_counts(name, counts, costs)
+    if counts.device != costs.device:
+        return counts.tolist()
+    if counts.dtype not in (torch.int32, torch.int64):
+        counts = counts.long()
+    return describe(name, counts.contiguous())
+
+
+def solve(source: str, like: Tensor, *arguments: Any, separately: bool = False) -> Outputs:
+    """Call the binding's function `source` on the back end of `like`'s device.
+
+    With `separately`, the result is a tuple of tensors that share no memory, as an op's must be.
+    """
+    if like.is_cpu:
+        outputs = _HostOutputs(getattr(_host, source)(*arguments, None))
+        return tuple([outputs[index] for index in range(OUTPUT_COUNT)]) if separately else outputs
+    if not like.is_cuda:
+        raise ValueError(f"kuhn runs on CPUs and CUDA, not on {like.device}: move the tensor first")
+    function = getattr(_device.back_end(), source)
+    device = like.get_device()
+    # torch.cuda.current_stream builds an object, which takes as long as a launch.
+    stream = torch._C._cuda_getCurrentRawStream(device)
+    result = function(*arguments, (device, stream, functools.partial(_allocate, like), separately))
+    return result if separately else _device.PackedOutputs(result[0], result[1], _view)
+
+
+def assign(
+    cost: Tensor | list[Tensor],
+    row_counts: Any,
+    col_counts: Any,
+    layout: str,
+    max_cols: int | None,
+    settings: _host.Settings,
+    separately: bool = False,
+) -> Outputs:
+    described: object
+    if isinstance(cost, list):
+        like, described = cost[0], [describe("cost", matrix) for matrix in cost]
+    else:
+        like, described = cost, describe("cost", cost)
+    if row_counts is not None:
+        row_counts = describe_counts("row_counts", row_counts, like)
+    if col_counts is not None:
+        col_counts = describe_counts("col_counts", col_counts, like)
+    arguments = (described, row_counts, col_counts, layout, max_cols, settings)
+    return solve("assign", like, *arguments, separately=separately)
+
+
+def match_points(
+    x: Tensor,
+    y: Tensor,
+    x_counts: Any,
+    y_counts: Any,
+    metric: str,
+    settings: _host.Settings,
+    separately: bool = False,
+) -> Outputs:
+    clouds = describe("x", x), describe("y", y)
+    counts = describe_counts("x_counts", x_counts, x), describe_counts("y_counts", y_counts, y)
+    return solve("match_points", x, *clouds, *counts, metric, settings, separately=separately)
+
+
+def linear_sum_assignment(
+    cost_matrix: Tensor, maximize: bool, separately: bool = False
+) -> tuple[Tensor, Tensor]:
+    if cost_matrix.is_cpu:
+        rows, cols = _host.linear_sum_assignment(describe("cost_matrix", cost_matrix), maximize)
+        return torch.from_numpy(rows), torch.from_numpy(cols)
+    on_device = functools.partial(assign, separately=separately)
+    return _device.pairs_as_scipy(on_device, cost_matrix, maximize)
+
+
+class _HostOutputs:
+    __slots__ = ("_outputs",)
+
+    def __init__(self, outputs: _host.Outputs) -> None:
+        self._outputs = outputs
+
+    def __getitem__(self, index: int) -> Tensor:
+        return torch.from_numpy(self._outputs.array(index))
+
+
+def _allocate(like: Tensor, shape: tuple[int, ...], code: int) -> tuple[Tensor, int]:
+    tensor = like.new_empty(shape, dtype=_DTYPES[code])
+    return tensor, tensor.data_ptr()
+
+
+def _view(
+    memory: Tensor, code: int, shape: tuple[int, ...], strides: tuple[int, ...], offset: int
+) -> Tensor:
+    dtype = _DTYPES[code]
+    typed = memory if dtype is torch.int64 else memory.view(dtype)
+    return typed.as_strided(shape, strides, offset)
