@@ -1,8 +1,13 @@
 // The CUDA back end against a round trip to the host, and against kuhn's own CPU path.
+#include <initializer_list>
+#include <memory>
 #include <stdexcept>
+#include <string>
 #include <vector>
 
 #include <benchmark/benchmark.h>
+
+#include <kuhn/detail/gpu/tuning.cuh>
 
 #include "common/device_trials.hpp"
 #include "common/host_trials.hpp"
@@ -12,8 +17,36 @@
 namespace bench {
 namespace {
 
-contender forced(const char* name, kuhn::method method) {
-  return {name, [=](const workload& work) { return device_trial(work, method); }};
+using kuhn::detail::gpu::active_tuning;
+using kuhn::detail::gpu::tuning;
+
+contender with_method(const char* name, kuhn::method method, const char* compared_with = "") {
+  return {name, [=](const workload& work) { return device_trial(work, method); }, compared_with};
+}
+
+/// The changed tuning holds for as long as the trial lives.
+trial retuned_trial(const workload& work, const tuning& changed) {
+  const std::shared_ptr<void> restorer(nullptr, [](void*) { active_tuning = {}; });
+  active_tuning = changed;
+  trial attempt = device_trial(work);
+  attempt.run = [restorer, run = attempt.run] { return run(); };
+  return attempt;
+}
+
+/// Varies one number of the tuning and keeps the rest.
+template <class Number>
+table sweep(const settings& chosen, const std::string& name, Number tuning::* knob,
+            std::initializer_list<int> values) {
+  table swept{
+      "tuning_" + name, tuning_jobs(chosen), {with_method("default", kuhn::method::automatic)}};
+  for (const int value : values) {
+    tuning changed;
+    changed.*knob = value;
+    swept.contenders.push_back({std::to_string(value), [=](const workload& work) {
+                                  return retuned_trial(work, changed);
+                                }});
+  }
+  return swept;
 }
 
 std::vector<table> device_tables(const settings& chosen) {
@@ -21,19 +54,31 @@ std::vector<table> device_tables(const settings& chosen) {
   if (!gpu) throw std::runtime_error("this benchmark needs a CUDA GPU and its driver: none found");
   benchmark::AddCustomContext("gpu", *gpu);
 
-  const auto automatic = [](const workload& work) { return device_trial(work); };
-  const std::vector<contender> against_baseline{{baseline_name, round_trip_trial},
-                                                {"kuhn", automatic, baseline_name},
-                                                {"host_time", enqueue_trial},
-                                                {"simple_call", device_simple_trial}};
+  const std::vector<contender> against_baseline{
+      {baseline_name, round_trip_trial},
+      with_method("kuhn", kuhn::method::automatic, baseline_name),
+      {"host_time", enqueue_trial},
+      {"simple_call", device_simple_trial}};
   const std::vector<contender> against_cpu{
       {"kuhn_cpu", [](const workload& work) { return caller_owned_trial(work, 1); }},
-      {"kuhn", automatic, "kuhn_cpu"},
+      with_method("kuhn", kuhn::method::automatic, "kuhn_cpu"),
       {"host_time", enqueue_trial}};
+  const std::vector<contender> methods{with_method("automatic", kuhn::method::automatic),
+                                       with_method("shortest_paths", kuhn::method::shortest_paths),
+                                       with_method("auction", kuhn::method::auction)};
   return {{"batches", batch_jobs(chosen), against_baseline},
-          {"families", family_jobs(chosen), against_baseline},
+          {"families", family_jobs(chosen, 4096), against_baseline},
           {"orlib", or_library_jobs(chosen), against_baseline},
-          {"large", large_jobs(chosen), against_cpu}};
+          {"large", large_jobs(chosen), against_cpu},
+          {"tuning_method", family_jobs(chosen, 1024), methods},
+          sweep(chosen, "quarter_warp_costs", &tuning::quarter_warp_costs, {0, 256, 1024}),
+          sweep(chosen, "warp_costs", &tuning::warp_costs, {0, 256, 4096}),
+          sweep(chosen, "least_block_threads", &tuning::least_block_threads, {32, 128, 256, 512}),
+          sweep(chosen, "most_block_threads", &tuning::most_block_threads, {64, 128, 256}),
+          sweep(chosen, "costs_per_thread", &tuning::costs_per_thread, {4, 64}),
+          sweep(chosen, "tile_bytes", &tuning::tile_bytes, {0, 48 << 10}),
+          sweep(chosen, "bid_rounds", &tuning::bid_rounds, {0, 2, 4, 16, 32}),
+          sweep(chosen, "eager_passes", &tuning::eager_passes, {0, 2, 32})};
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ std::vector<table> host_tables(const settings& chosen) {
       {"simple_call", simple_trial},
       {"read_once", read_once_trial}};
   return {{"batches", batch_jobs(chosen), contenders},
-          {"families", family_jobs(chosen), contenders},
+          {"families", family_jobs(chosen, 4096), contenders},
           {"orlib", or_library_jobs(chosen), contenders}};
 }
 

@@ -1,25 +1,23 @@
-#include "device_trials.hpp"
+// The stand-in runtime has to come before any of kuhn's headers.
+#include <cuda_runtime.h>
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <stdexcept>
 #include <type_traits>
 #include <vector>
-
-#include <cuda_runtime.h>
 
 #include <kuhn/kuhn.cuh>
 
 #include "baseline.hpp"
+#include "device_trials.hpp"
 
 namespace bench {
 namespace {
 
 void check(cudaError_t error) {
-  if (error != cudaSuccess) throw std::runtime_error(cudaGetErrorString(error));
+  if (error != cudaSuccess) throw kuhn::cuda_error(error, "a benchmark's own call");
 }
 
 template <class Handle>

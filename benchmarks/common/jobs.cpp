@@ -39,7 +39,7 @@ job generated(const settings& chosen, family kind, shape full) {
   const auto make = [=](rng& random) {
     return make_batch(random, kind.make, size.count, size.rows, size.cols);
   };
-  return {name, make, std::min(full.rows, full.cols) > 1024};
+  return {name, make, std::min(size.rows, size.cols) > 1024};
 }
 
 }  // namespace
@@ -56,7 +56,16 @@ std::vector<job> batch_jobs(const settings& chosen) {
           generated(chosen, {"uniform", uniform}, {10'000, 8, 8})};
 }
 
-std::vector<job> family_jobs(const settings& chosen) {
+std::vector<job> tuning_jobs(const settings& chosen) {
+  std::vector<job> jobs = batch_jobs(chosen);
+  if (chosen.is_smoke_test) return {jobs.front()};
+  for (const int side : {16, 32, 64}) {
+    jobs.push_back(generated(chosen, {"uniform", uniform}, {2048, side, side}));
+  }
+  return jobs;
+}
+
+std::vector<job> family_jobs(const settings& chosen, int largest_side) {
   constexpr std::array<family, 8> families{{{"uniform", uniform},
                                             {"ties", ties},
                                             {"points", points},
@@ -65,10 +74,8 @@ std::vector<job> family_jobs(const settings& chosen) {
                                             {"rank_one", rank_one},
                                             {"detr", detr},
                                             {"tracking", tracking}}};
-  const std::vector<int> sides =
-      chosen.is_smoke_test ? std::vector{1024} : std::vector{16, 64, 256, 1024, 4096};
   std::vector<job> jobs;
-  for (const int side : sides) {
+  for (int side = chosen.is_smoke_test ? largest_side : 16; side <= largest_side; side *= 4) {
     for (const family& kind : families) jobs.push_back(generated(chosen, kind, {1, side, side}));
   }
   return jobs;

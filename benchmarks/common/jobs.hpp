@@ -10,8 +10,11 @@ namespace bench {
 /// Batches as training code has them.
 std::vector<job> batch_jobs(const settings& chosen);
 
-/// One square problem of each family, at several sizes.
-std::vector<job> family_jobs(const settings& chosen);
+/// Those batches, and the sizes between them at which the device changes its teams.
+std::vector<job> tuning_jobs(const settings& chosen);
+
+/// One square problem of each family, at sides of 16, 64, 256 and so on.
+std::vector<job> family_jobs(const settings& chosen, int largest_side);
 
 /// Problems that can fill a large GPU.
 std::vector<job> large_jobs(const settings& chosen);
