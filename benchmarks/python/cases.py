@@ -1,0 +1,133 @@
+"""The inputs of the suites that measure sizes and families."""
+
+import itertools
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+
+import families
+from families import Family, Rng
+from problem import Array, Problem
+from suite import Cases
+
+Convert = Callable[[np.ndarray], Array]
+
+
+def separate(
+    family: Family, rows: int, cols: int, convert: Convert = np.asarray, **details: Any
+) -> Callable[[Rng], Problem]:
+    count = int(np.clip(2**18 // (rows * cols), 1, 64))
+    return lambda rng: Problem([convert(family(rng, rows, cols)) for _ in range(count)], **details)
+
+
+def ragged_detr(rng: Rng, convert: Convert = np.asarray) -> Problem:
+    """96 problems of 300 queries, padded with NaN to the most targets."""
+    counts = families.target_counts(rng, 96)
+    padded = np.full((len(counts), 300, counts.max()), np.nan, np.float32)
+    for costs, count in zip(padded, counts, strict=True):
+        costs[:, :count] = families.detr(rng, 300, count)
+    batch = convert(padded)
+    matrices = [costs[:, :count] for costs, count in zip(batch, counts.tolist(), strict=True)]
+    return Problem(matrices, batch, {"col_counts": convert(counts)})
+
+
+def _stacked(family: Family, shape: tuple[int, int, int], convert: Convert, rng: Rng) -> Problem:
+    batch = convert(np.stack([family(rng, *shape[1:]) for _ in range(shape[0])]))
+    return Problem(list(batch), batch)
+
+
+def training_batches(convert: Convert = np.asarray) -> Cases:
+    cases: Cases = {"ragged detr 96x300xT": partial(ragged_detr, convert=convert)}
+    for family, shape in (
+        (families.detr, (32, 900, 100)),
+        (families.normal, (208, 300, 100)),
+        (families.normal, (208, 300, 300)),
+        (families.normal, (208, 300, 600)),
+        (families.uniform, (10_000, 8, 8)),
+    ):
+        name = f"{family.__name__} {'x'.join(map(str, shape))}"
+        cases[name] = partial(_stacked, family, shape, convert)
+    return cases
+
+
+def _ragged_list(rng: Rng) -> Problem:
+    matrices = [matrix.copy() for matrix in ragged_detr(rng).matrices]
+    return Problem(matrices, matrices)
+
+
+def _ragged_blocks(layout: str, rng: Rng) -> Problem:
+    """Every image's targets side by side, as DETR's matcher builds them."""
+    padded = ragged_detr(rng)
+    joined = np.hstack(padded.matrices)
+    edges = np.cumsum(padded.keywords["col_counts"])[:-1]
+    if layout == "column_blocks":
+        matrices = np.hsplit(joined, edges)
+    else:
+        joined = np.stack([joined] * len(padded.matrices))
+        matrices = [np.hsplit(costs, edges)[image] for image, costs in enumerate(joined)]
+    return Problem(matrices, joined, {"layout": layout, **padded.keywords})
+
+
+def batches() -> Cases:
+    return {
+        "ragged detr 96x300xT, torch": partial(ragged_detr, convert=torch.from_numpy),
+        "ragged detr 96x300xT, list": _ragged_list,
+        **{
+            f"ragged detr 96x300xT, {layout}": partial(_ragged_blocks, layout)
+            for layout in ("diagonal_blocks", "column_blocks")
+        },
+        **training_batches(),
+    }
+
+
+def _uniform_as(dtype: str, order: str, costs: np.ndarray) -> np.ndarray:
+    return (costs * 1000 if dtype.startswith("int") else costs).astype(dtype, order=order)
+
+
+def small() -> Cases:
+    return {
+        f"{side}x{side} {dtype} {order}": separate(
+            families.uniform, side, side, partial(_uniform_as, dtype, order)
+        )
+        for side, dtype, order in itertools.product(
+            (2, 4, 8, 16, 31, 64, 128, 256, 512), ("float32", "float64", "int64"), "CF"
+        )
+    }
+
+
+def _named(family: Family, rows: int, cols: int) -> Cases:
+    return {f"{family.__name__} {rows}x{cols}": separate(family, rows, cols)}
+
+
+def large() -> Cases:
+    cases: Cases = {}
+    for side, family in itertools.product((1024, 4096), families.LARGE):
+        cases |= _named(family, side, side)
+    return cases
+
+
+def held_out(side: int) -> Cases:
+    cases: Cases = {}
+    for family in families.HELD_OUT:
+        cases |= _named(family, side, side)
+    for family in (families.uniform, families.points, families.grid, families.rank_one):
+        for rows, cols in ((side, round(1.05 * side)), (side, 2 * side), (2 * side, side)):
+            cases |= _named(family, rows, cols)
+        name = f"{family.__name__} {side}x{side} column-major"
+        cases[name] = separate(family, side, side, np.asfortranarray)
+    return cases
+
+
+def sweep() -> Cases:
+    """Fine steps, and both sides of each power of two, where dispatch tends to change."""
+    sides = {round(2 ** (step / 3)) for step in range(3, 34)} | {2**k + 1 for k in range(2, 12)}
+    cases: Cases = {}
+    for family in (families.uniform, families.points):
+        for side in sorted(sides):
+            cases |= _named(family, side, side)
+    for targets in sorted(side for side in sides | {1} if side < 600):
+        cases |= _named(families.detr, 300, targets)
+    return cases

@@ -1,0 +1,105 @@
+"""Times kuhn beside other packages. Prints Markdown tables, and writes a JSON file a suite.
+
+Every contender gets the same input and one thread. A time is the median of repeated calls, or
+the only call of a slow one. A peer that is wrong, raises, crashes or is stopped does not count.
+The exit status is 1 if that happens to kuhn. See requirements.txt for what to install.
+"""
+
+import argparse
+import re
+import sys
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+import kuhn
+import numpy as np
+import torch
+from threadpoolctl import threadpool_limits
+
+import cases
+import peers
+from contenders import READ_ONCE, TWO_THREADS
+from cuda_suite import cuda_suite
+from features import features
+from race import Patience
+from report import RESULTS_FOLDER, write_json
+from scale import Scale
+from suite import Suite
+
+CPU_SUITES = ("small", "batches", "large", "held-out", "features", "sweep", "scale")
+
+
+def _suites(arguments: argparse.Namespace) -> dict[str, Callable[[], Suite | Scale]]:
+    everyone = {"Fastest peer": [*peers.LAPCPP, peers.SCIPY, *peers.LAP, *peers.TORCHMATCH]}
+    for_large = {
+        "SciPy, lap, lapx or POT": [peers.POT, *peers.LAP, peers.SCIPY],
+        "lapcpp or laprust": peers.LAPCPP[:3],
+    }
+    for_batches = {
+        "Loop": [peers.SCIPY],
+        "Fastest batch call": peers.BATCH_CALLS,
+        "Fastest other loop": peers.LAPCPP,
+    }
+    for_sweep = {"Fastest peer": [peers.LAPCPP[0], peers.SCIPY]}
+    return {
+        "small": lambda: Suite(cases.small(), everyone),
+        "batches": lambda: Suite(cases.batches(), for_batches, [TWO_THREADS]),
+        "large": lambda: Suite(cases.large(), for_large, [TWO_THREADS]),
+        "held-out": lambda: Suite(cases.held_out(arguments.side), for_large),
+        "features": lambda: Suite(features(), everyone, [READ_ONCE]),
+        "sweep": lambda: Suite(cases.sweep(), for_sweep, shows_time_per_cost=True),
+        "scale": Scale,
+        "cuda": lambda: cuda_suite(arguments.device),
+    }
+
+
+def _parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="+", choices=(*CPU_SUITES, "cuda"))
+    parser.add_argument("--filter", default="", help="a regular expression for the cases' names")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--side", type=int, default=1200, help="of the held-out problems")
+    parser.add_argument("--device", default="cuda", help="'cpu' rehearses the cuda suite")
+    parser.add_argument("--out", type=Path, default=RESULTS_FOLDER, help="the JSON files' folder")
+    parser.add_argument("--kuhn-only", action="store_true", help="leave out the peers")
+    parser.add_argument("--quantile", type=float, default=Patience.quantile, help="0: best call")
+    for flag, default, meaning in (
+        ("--repeat-for", Patience.repeat_for, "to spend repeating a fast call"),
+        ("--always-wait", Patience.always_wait, "before stopping a peer that is not the fastest"),
+        ("--limit", Patience.limit, "before stopping any call"),
+    ):
+        parser.add_argument(flag, type=float, default=default, help=f"seconds {meaning}")
+    return parser.parse_args()
+
+
+def main() -> int:
+    arguments = _parse_arguments()
+    patience = Patience(
+        arguments.repeat_for,
+        always_wait=arguments.always_wait,
+        limit=arguments.limit,
+        quantile=arguments.quantile,
+    )
+    threadpool_limits(1)
+    torch.set_num_threads(1)
+    kuhn.assign(torch.eye(2))  # So that no child pays for loading kuhn's PyTorch support.
+    is_ok = True
+    for name in arguments.suites:
+        suite = _suites(arguments)[name]()
+        if arguments.kuhn_only:
+            suite.groups = {}
+        # A case's input depends on its name and the seed, not on which others run.
+        inputs = (
+            (case, make(np.random.default_rng([arguments.seed, zlib.crc32(case.encode())])))
+            for case, make in suite.cases.items()
+            if re.search(arguments.filter, case)
+        )
+        rows = suite.run(name, inputs, patience)
+        write_json(arguments.out, name, arguments.seed, rows)
+        is_ok &= all(row["is_ok"] for row in rows)
+    return 0 if is_ok else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,107 @@
+"""Times kuhn and its peers on one problem, and judges their answers."""
+
+import gc
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from contenders import KUHN, Call, Contender
+from isolation import NoResultError, OutOfTimeError, isolated, set_deadline
+from problem import Problem
+
+
+@dataclass
+class Patience:
+    repeat_for: float = 0.03  # Seconds of repeated calls, for a fast contender.
+    run_once_from: float = 0.25  # A peer that takes longer is timed on its first call.
+    always_wait: float = 1.0  # After this, a peer is stopped once it cannot be the fastest.
+    limit: float = 30.0
+    quantile: float = 0.5  # Of the repeated calls' times.
+
+
+@dataclass
+class Timing:
+    seconds: float | None = None  # Of one call. None if it does not count.
+    slower_than: float | None = None  # When it was stopped.
+    fault: str | None = None
+    terms: list[list[float]] | None = None
+
+
+def timed(run: Callable[[], Any]) -> tuple[float, Any]:
+    start = time.perf_counter()
+    result = run()
+    return time.perf_counter() - start, result
+
+
+def _typical_seconds(run: Callable[[], Any], patience: Patience) -> float:
+    samples: list[float] = []
+    end = time.perf_counter() + patience.repeat_for
+    while len(samples) < 3 or time.perf_counter() < end:
+        samples.append(timed(run)[0])
+    return float(np.quantile(samples, patience.quantile))
+
+
+def _expecting_error(call: Call) -> Call:
+    def run() -> None:
+        try:
+            call.run()
+        except (ValueError, RuntimeError):
+            return
+        raise ValueError("it accepted a problem that has no solution")
+
+    return call if call.read is None else Call(run, None)
+
+
+def _measure(problem: Problem, call: Call, patience: Patience, limit: float) -> Timing:
+    if problem.must_raise:
+        call = _expecting_error(call)
+
+    def in_child() -> Timing:
+        gc.disable()
+        set_deadline(limit)
+        seconds, result = timed(call.run)
+        set_deadline(0)
+        terms = problem.terms(call.read(result)) if call.read else None
+        if seconds < patience.run_once_from:
+            seconds = _typical_seconds(call.run, patience)
+        return Timing(seconds / problem.calls, terms=terms)
+
+    try:
+        return isolated(in_child)
+    except OutOfTimeError:
+        return Timing(slower_than=limit / problem.calls)
+    except NoResultError as error:
+        return Timing(fault=str(error))
+
+
+def judge(problem: Problem, ours: Timing, theirs: Timing, their_name: str) -> None:
+    """Whoever has the worse matching gets a fault and loses its time."""
+    if ours.terms is None or theirs.terms is None:
+        return
+    worse = problem.compare(ours.terms, theirs.terms)
+    if "ours" in worse:
+        ours.seconds, ours.fault = None, f"not optimal: {their_name} did better"
+    if "theirs" in worse:
+        theirs.seconds, theirs.fault = None, "not optimal"
+
+
+def race(
+    problem: Problem, groups: Sequence[Sequence[Contender]], patience: Patience
+) -> dict[str, Timing]:
+    """Only the fastest of a group matters, so list first one that is never very slow."""
+    ours = _measure(problem, KUHN.prepare(problem), patience, patience.limit)
+    timings = {KUHN.name: ours}
+    for group in groups:
+        limit = patience.limit
+        for contender in group:
+            call = contender.prepare(problem)
+            if call is None:
+                continue
+            theirs = timings[contender.name] = _measure(problem, call, patience, limit)
+            judge(problem, ours, theirs, contender.name)
+            if theirs.seconds is not None:
+                limit = min(limit, max(patience.always_wait, 1.1 * theirs.seconds * problem.calls))
+    return timings
