@@ -34,3 +34,10 @@
 #else
 #define KUHN_UNROLL
 #endif
+
+// nvcc unrolls loops of unknown length by four, which costs registers.
+#if defined(__CUDA_ARCH__)
+#define KUHN_ROLLED _Pragma("unroll 1")
+#else
+#define KUHN_ROLLED
+#endif

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include <kuhn/detail/ieee.hpp>
 #include <kuhn/detail/numbers.hpp>
 #include <kuhn/half.hpp>
 
@@ -51,6 +52,11 @@ template <class T>
 using total_t = std::conditional_t<std::is_integral_v<T>, std::int64_t, double>;
 
 KUHN_HOST_DEVICE inline float half_to_float(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  float converted;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(converted) : "h"(static_cast<std::uint16_t>(bits)));
+  return converted;
+#else
   constexpr std::uint32_t exponent_one = 1U << 23;
   const std::uint32_t magnitude = (bits & 0x7fffU) << 13;
   const std::uint32_t is_special = magnitude >= 31 * exponent_one ? ~0U : 0U;
@@ -60,6 +66,7 @@ KUHN_HOST_DEVICE inline float half_to_float(std::uint32_t bits) {
   const float value = bit_cast<float>(rebiased + (is_subnormal & exponent_one)) -
                       bit_cast<float>(is_subnormal & 113 * exponent_one);
   return bit_cast<float>(bit_cast<std::uint32_t>(value) | (bits & 0x8000U) << 16);
+#endif
 }
 
 template <class T>
@@ -109,7 +116,7 @@ KUHN_HOST_DEVICE KUHN_INLINE split_number split(const T& cost) {
     return {static_cast<upper_t>(cost >> 32) * split_number::unit,
             static_cast<double>(static_cast<std::uint32_t>(cost))};
   } else {
-    return {0, widen(cost)};
+    return {0, ieee::to_double(widen(cost))};
   }
 }
 

@@ -1,7 +1,6 @@
 // Costs that are distances between two sets of points.
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 
 #include <kuhn/detail/stored_costs.hpp>
@@ -19,11 +18,13 @@ struct distance_matrix {
   /// Every path fuses the same operations in the same order, and so gives the same bits.
   KUHN_HOST_DEVICE value_type operator()(std::int32_t row, std::int32_t col) const {
     value_type sum = 0;
+    KUHN_ROLLED
     for (std::int32_t axis = 0; axis < dimensions; ++axis) {
-      const value_type step = widen(row_points(row, axis)) - widen(col_points(col, axis));
-      sum = std::fma(step, step, sum);
+      const value_type step =
+          ieee::subtract(widen(row_points(row, axis)), widen(col_points(col, axis)));
+      sum = ieee::fma(step, step, sum);
     }
-    return is_squared ? sum : std::sqrt(sum);
+    return is_squared ? sum : ieee::sqrt(sum);
   }
 };
 

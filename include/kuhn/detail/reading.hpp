@@ -84,7 +84,7 @@ struct reading {
   /// The whole of a first attempt's reading. It needs no double arithmetic for float lines.
   template <class Line>
   KUHN_HOST_DEVICE KUHN_INLINE static Line apply_rules(Line cost, Line by, bool forbids_nan) {
-    const Line signed_cost = cost * by;
+    const Line signed_cost = ieee::multiply(cost, by);
     return forbids_nan && !is_valid_cost(signed_cost) ? static_cast<Line>(infinity) : signed_cost;
   }
 
@@ -93,8 +93,9 @@ struct reading {
   KUHN_HOST_DEVICE KUHN_INLINE Line apply(Line cost) const {
     const Line read = apply_rules(cost, static_cast<Line>(factor), nan_is_forbidden);
     if (kind != stage::shrunk_filler) return read;
-    if (read >= ceiling) return static_cast<Line>(infinity);
-    return static_cast<Line>(::fabs(read) == filler ? ::copysign(stand_in, double{read}) : read);
+    const double value = ieee::to_double(read);
+    if (value >= ceiling) return static_cast<Line>(infinity);
+    return ::fabs(value) == filler ? ieee::from_double<Line>(::copysign(stand_in, value)) : read;
   }
 
   /// min(cost, ceiling) - base_u - base_v, exact wherever it is small.
@@ -117,9 +118,10 @@ struct reading {
 };
 
 /// The most that one bid may move a price, given the largest magnitude among the rows' best costs.
-/// Without a cap, a filler that is merely second best would push prices out to its own size.
+/// Without a cap, a filler that is merely second best would push prices out to its own size. The
+/// second bound keeps a scaled-down attempt's bids from overflowing its duals once scaled back.
 KUHN_HOST_DEVICE inline double largest_bid(double largest_best_cost) {
-  return lesser(64 * largest_best_cost, 0x1p960);
+  return lesser(64 * largest_best_cost, 0x1p860);
 }
 
 }  // namespace kuhn::detail

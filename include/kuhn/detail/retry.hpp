@@ -33,8 +33,9 @@ KUHN_HOST_DEVICE bool is_in_doubt(const tally& found, double magnitude, std::int
     // Float costs leave 29 bits of a double spare. Doubles may lose what any long sum would.
     constexpr double headroom = sizeof(T) == 8 ? 0x1p10 : 0x1p24;
     if (magnitude <= headroom * found.costs.next || found.pairs == 0) return false;
+    const double total = ::fabs(found.total.low);
     const bool is_one_value =
-        found.costs.next == 0 && ::fabs(found.total.low) == rows * found.costs.top;
+        found.costs.next == 0 && total == rows * found.costs.top && total < infinity;
     return !is_one_value || magnitude > headroom * found.costs.top;
   }
 }
@@ -47,6 +48,7 @@ KUHN_HOST_DEVICE void for_each_cost(Team& team, const Problem& costs, Visitor& v
   const std::int32_t outer_size = costs.is_transposed ? costs.cols : costs.rows;
   const std::int32_t inner_size = costs.is_transposed ? costs.rows : costs.cols;
   for (std::int32_t outer = 0; outer < outer_size; ++outer) {
+    KUHN_ROLLED
     for (std::int32_t inner = team.rank(); inner < inner_size; inner += team.size()) {
       visit(costs.matrix(outer, inner), costs.is_transposed ? inner : outer,
             costs.is_transposed ? outer : inner);
@@ -61,7 +63,7 @@ struct usable_costs {
 
   template <class T>
   KUHN_HOST_DEVICE void operator()(const T& cost, std::int32_t /*row*/, std::int32_t /*col*/) {
-    const double value = read.apply(widen(cost));
+    const double value = ieee::to_double(read.apply(widen(cost)));
     if (::fabs(value) > seen.next && value < read.limit) seen.add(::fabs(value));
   }
 };
@@ -125,9 +127,11 @@ KUHN_HOST_DEVICE bool take_residual(Team& team, const Problem& costs, const matc
                                     const rules& given, double* saved_duals, reading& read) {
   double* const base_u = saved_duals;
   double* const base_v = saved_duals + costs.rows;
+  KUHN_ROLLED
   for (std::int32_t row = team.rank(); row < costs.rows; row += team.size()) {
     base_u[row] = found.u[row];
   }
+  KUHN_ROLLED
   for (std::int32_t col = team.rank(); col < costs.cols; col += team.size()) {
     base_v[col] = found.v[col];
   }
@@ -152,6 +156,7 @@ template <class Team, class Problem>
 KUHN_HOST_DEVICE void drop_pairs_at_limit(Team& team, const Problem& costs, const matching& found,
                                           const rules& given) {
   const split_number limit = half_integer_limit(given.limit);
+  KUHN_ROLLED
   for (std::int32_t row = team.rank(); row < costs.rows; row += team.size()) {
     const std::int32_t col = found.col_of_row[row];
     if ((split(costs(row, col)) * given.sign - limit).rounded() < 0) continue;

@@ -43,13 +43,14 @@ template <class Team, class Problem>
 KUHN_HOST_DEVICE KUHN_INLINE tally take_tally(Team& team, const Problem& costs,
                                               const matching& found) {
   tally own;
+  KUHN_ROLLED
   for (std::int32_t row = team.rank(); row < costs.rows; row += team.size()) {
     own.largest_dual = greater(own.largest_dual, ::fabs(found.u[row]));
     const std::int32_t col = found.col_of_row[row];
     if (col == unmatched) continue;
     const auto cost = costs(row, col);
     own.total = own.total + split(cost);
-    own.costs.add(::fabs(double{widen(cost)}));
+    own.costs.add(::fabs(ieee::to_double(widen(cost))));
     own.largest_dual = greater(own.largest_dual, -found.v[col]);
     ++own.pairs;
   }

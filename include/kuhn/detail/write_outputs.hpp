@@ -37,7 +37,9 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_map_as(Team& team, Index* __restrict map
                                                std::int32_t padded,
                                                const std::int32_t* __restrict partners,
                                                std::int32_t size) {
+  KUHN_ROLLED
   for (std::int32_t at = team.rank(); at < size; at += team.size()) map[at] = partners[at];
+  KUHN_ROLLED
   for (std::int32_t at = size + team.rank(); at < padded; at += team.size()) map[at] = unmatched;
 }
 
@@ -65,15 +67,18 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_side_duals(Team& team, void* side, std::
   if (side == nullptr) return;
   double* __restrict const target = static_cast<double*>(side) + index * padded;
   if (shift == 0) {
+    KUHN_ROLLED
     for (std::int32_t at = team.rank(); at < size; at += team.size()) {
       target[at] = duals[at] * factor + 0.0;  // No negative zeros.
     }
   } else {
+    KUHN_ROLLED
     for (std::int32_t at = team.rank(); at < size; at += team.size()) {
       target[at] = (duals[at] + (duals[at] == ::floor(duals[at]) ? 0 : shift)) * factor + 0.0;
     }
   }
   const double padding = factor * 0 + 0.0;  // NaN if there are no duals.
+  KUHN_ROLLED
   for (std::int32_t at = size + team.rank(); at < padded; at += team.size()) target[at] = padding;
 }
 
@@ -113,6 +118,7 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_pairs(Team& team, const destination& to,
   // A few targets among many queries are quicker to rank than to find.
   if (costs.is_transposed &&
       std::int64_t{costs.rows} * costs.rows <= 4 * std::int64_t{costs.cols}) {
+    KUHN_ROLLED
     for (std::int32_t own = team.rank(); own < costs.rows; own += team.size()) {
       const std::int32_t row = found.col_of_row[own];
       if (row == unmatched) continue;
@@ -128,6 +134,7 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_pairs(Team& team, const destination& to,
   }
   const std::int32_t* const partners = costs.is_transposed ? found.row_of_col : found.col_of_row;
   std::int32_t written = 0;
+  KUHN_ROLLED
   for (std::int32_t start = 0; start < to.place.rows; start += team.size()) {
     const std::int32_t row = start + team.rank();
     const std::int32_t col = row < to.place.rows ? partners[row] : unmatched;
@@ -155,11 +162,13 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_matching(Team& team, const destination& 
   if (out.pair_row || out.pair_col) {
     if (has_pairs)
       write_pairs(team, to, costs, found, given.offset_pair_cols ? place.first_col : 0);
+    KUHN_ROLLED
     for (std::int32_t slot = sums.pairs + team.rank(); slot < place.slots; slot += team.size()) {
       write_pair(to, slot, 0, 0);
     }
   }
   if (out.pair_problem || out.pair_valid) {
+    KUHN_ROLLED
     for (std::int32_t slot = team.rank(); slot < place.slots; slot += team.size()) {
       out.pair_problem.store(place.first_slot + slot, place.index);
       out.pair_valid.store(place.first_slot + slot, slot < sums.pairs);

@@ -18,19 +18,19 @@ KUHN_DEVICE std::uint32_t bid_key(double margin, std::int32_t row) {
 
 template <class Value>
 KUHN_DEVICE void place_bid(const market& state, std::int32_t row, const two_lowest<Value>& values) {
-  const double best = values.first.best;
-  state.next_col[row] = unmatched;
+  const double best = ieee::to_double(values.first.best);
+  state.note[row].next_col = unmatched;
   if (!(best < state.limit)) {
     if (state.limit < infinity) state.drop(row);
     return;
   }
   state.u[row] = best;
-  const double margin = lesser<double>(values.second, state.limit) - best;
+  const double margin = lesser(ieee::to_double(values.second), state.limit) - best;
   // An eviction that moves no price achieves nothing.
   if (margin == 0 && values.first.rank >= held_mark) return;
   const std::int32_t col = values.first.col(row);
-  state.next_col[row] = col;
-  state.distance[row] = margin;
+  state.note[row].next_col = col;
+  state.note[row].distance = margin;
   atomicMin(state.claim + col, bid_key(margin, row));
 }
 
@@ -44,20 +44,23 @@ struct opening_pass : listed_rows {
 
   KUHN_DEVICE static std::int32_t row(std::int32_t at) { return at; }
 
-  KUHN_DEVICE void add(result& values, Line cost, std::int32_t row, std::int32_t col) const {
-    copy.store(row, col, cost);
-    values.add({is_valid_cost(cost) ? cost : static_cast<Line>(-infinity), tie_rank(row, col)});
+  KUHN_DEVICE void add(result& values, Line cost, std::int32_t row, std::int32_t col,
+                       bool is_new) const {
+    if (is_new & copy.exists()) copy.at(row, col) = cost;
+    // NaN becomes minus infinity, and so the row's best.
+    const auto floor = is_new ? static_cast<Line>(-infinity) : static_cast<Line>(infinity);
+    values.add({ieee::max(cost, floor), tie_rank(row, col)});
   }
 
   KUHN_DEVICE void finish(const result& values, std::int32_t row) {
-    const double best = values.first.best;
+    const double best = ieee::to_double(values.first.best);
     if (best < state.limit || !is_valid_cost(best)) {
       largest_best = greater(::fabs(best), largest_best);
     }
     state.col_of_row[row] = unmatched;
     state.u[row] = 0;
-    state.mark[row] = row_mark::none;
-    state.list[row] = row;
+    state.note[row].mark = row_mark::none;
+    state.list[row].index = row;
     place_bid(state, row, values);
   }
 };
@@ -65,9 +68,12 @@ struct opening_pass : listed_rows {
 struct bidding_pass : listed_rows {
   using result = two_lowest<double>;
 
-  KUHN_DEVICE void add(result& values, double cost, std::int32_t row, std::int32_t col) const {
+  template <class Line>
+  KUHN_DEVICE void add(result& values, Line cost, std::int32_t row, std::int32_t col,
+                       bool is_new) const {
+    const double value = ieee::to_double(cost) - state.v[col];
     const std::uint32_t mark = state.row_of_col[col] == unmatched ? 0 : held_mark;
-    values.add({cost - state.v[col], tie_rank(row, col) | mark});
+    values.add({is_new ? value : infinity, tie_rank(row, col) | mark});
   }
   KUHN_DEVICE void finish(const result& values, std::int32_t row) const {
     place_bid(state, row, values);
@@ -76,8 +82,8 @@ struct bidding_pass : listed_rows {
 
 /// Starts from nothing. Returns the largest magnitude among the rows' best costs, which is infinite
 /// if any cost is invalid.
-template <class Team, class Problem, class Line>
-KUHN_DEVICE double open_bidding(Team& team, const market& state, const line_source<Problem>& lines,
+template <class Team, class Source, class Line>
+KUHN_DEVICE double open_bidding(Team& team, const market& state, const Source& lines,
                                 const tile<Line>& copy) {
   for_each_own(team, state.cols, [&](std::int32_t col) {
     state.row_of_col[col] = unmatched;
@@ -91,16 +97,15 @@ KUHN_DEVICE double open_bidding(Team& team, const market& state, const line_sour
 }
 
 /// Settles the opening bids, then runs up to `rounds` more. Returns how many rows are left free.
-template <class Team, class Problem>
-KUHN_DEVICE std::int32_t run_bids(Team& team, const market& state,
-                                  const line_source<Problem>& lines, double bid_cap,
-                                  std::int32_t rounds) {
+template <class Team, class Source>
+KUHN_DEVICE std::int32_t run_bids(Team& team, const market& state, const Source& lines,
+                                  double bid_cap, std::int32_t rounds) {
   for (std::int32_t bidders = state.rows;; --rounds) {
     for_each_own(team, bidders, [&](std::int32_t at) {
-      const std::int32_t row = state.list[at];
-      const std::int32_t col = state.next_col[row];
-      if (col == unmatched || state.claim[col] != bid_key(state.distance[row], row)) return;
-      const double bid = lesser(state.distance[row], bid_cap);
+      const std::int32_t row = state.list[at].index;
+      const std::int32_t col = state.note[row].next_col;
+      if (col == unmatched || state.claim[col] != bid_key(state.note[row].distance, row)) return;
+      const double bid = lesser(state.note[row].distance, bid_cap);
       state.v[col] -= bid;
       state.u[row] += bid;
       const std::int32_t evicted = state.take(row, col);

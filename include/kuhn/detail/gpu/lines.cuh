@@ -1,39 +1,52 @@
-// How the solver gets at costs: `load(row, cols, costs)` reads a few of one row's at once.
+// How the solver gets at costs: `load(row, cols, costs)` reads several of one row's at once.
 #pragma once
 
 #include <cstdint>
 #include <type_traits>
 
 #include <kuhn/detail/gpu/tagged_costs.cuh>
-#include <kuhn/detail/gpu/tuning.cuh>
 #include <kuhn/detail/problem.hpp>
 #include <kuhn/detail/reading.hpp>
 
 namespace kuhn::detail::gpu {
 
-/// Costs in memory, under a first attempt's rules: the caller's own, or a tile.
+/// One instruction, where nvcc would multiply in 64 bits with five.
+KUHN_DEVICE const unsigned char* advance(const unsigned char* start, std::int32_t steps,
+                                         std::int32_t stride) {
+#ifdef __CUDA_ARCH__
+  asm("mad.wide.s32 %0, %1, %2, %0;" : "+l"(start) : "r"(steps), "r"(stride));
+  return start;
+#else
+  return start + std::int64_t{steps} * stride;
+#endif
+}
+
+/// Costs in memory, under a first attempt's rules.
 template <class Line, class Elements>
 struct memory_lines {
   using line_type = Line;
-  static constexpr int batch = loads_in_flight;
+  static constexpr bool has_batches = true;
 
-  stored_matrix<unsigned char> bytes;
+  const unsigned char* data;
+  std::int64_t row_stride;
+  std::int32_t col_stride;
   std::int32_t tag;
   float sign;
   bool forbids_nan;
 
-  KUHN_DEVICE bool has_contiguous_rows() const {
-    return is_across(bytes.row_stride, bytes.col_stride);
-  }
+  KUHN_DEVICE bool has_contiguous_rows() const { return is_across(row_stride, col_stride); }
 
-  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[batch],
-                        Line (&costs)[batch]) const {
-    Elements::with_pointer(tag, bytes.data + row * bytes.row_stride, [&](const auto* first) {
-      const auto* const line = reinterpret_cast<const unsigned char*>(first);
+  template <int Count>
+  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[Count],
+                        Line (&costs)[Count]) const {
+    const unsigned char* const line = data + row * row_stride;
+    Elements::with_pointer(tag, line, [&](const auto* typed) {
 #pragma unroll
-      for (int at = 0; at < batch; ++at) {
-        const std::int64_t offset = static_cast<std::uint32_t>(cols[at]) * bytes.col_stride;
-        costs[at] = widen(*reinterpret_cast<decltype(first)>(line + offset));
+      for (int at = 0; at < Count; ++at) {
+        // By value, or nvcc reads a 16-bit float byte by byte.
+        const auto element =
+            *reinterpret_cast<decltype(typed)>(advance(line, cols[at], col_stride));
+        costs[at] = widen(element);
       }
     });
 #pragma unroll
@@ -45,64 +58,82 @@ struct memory_lines {
 template <class Problem>
 struct general_lines {
   using line_type = typename Problem::line_type;
-  static constexpr int batch = 1;
+  static constexpr bool has_batches = false;
 
-  const Problem& source;
+  Problem source;
   const reading& read;
 
   KUHN_DEVICE static bool has_contiguous_rows() { return false; }
 
-  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[batch],
-                        line_type (&costs)[batch]) const {
+  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[1],
+                        line_type (&costs)[1]) const {
     // Swapping the indices, not the calls, compiles a dear cost function once.
     const bool flip = source.is_transposed;
     costs[0] = read(source.matrix(flip ? cols[0] : row, flip ? row : cols[0]), row, cols[0]);
   }
 };
 
-/// A whole problem as it was read, column by column. An odd stride spreads a row over the banks.
+/// A whole problem as it was read, column by column, in under 2 GB. An odd stride spreads a row
+/// over the banks of shared memory.
 template <class Line>
 struct tile {
-  Line* data;  ///< Null if there is none.
-  std::int32_t stride;
+  using line_type = Line;
+  static constexpr bool has_batches = true;
+
+  Line* data;
+  std::int32_t stride;  ///< 0 if there is no tile.
 
   KUHN_HOST_DEVICE static constexpr std::int32_t stride_for(std::int32_t rows) { return rows | 1; }
   KUHN_HOST_DEVICE static constexpr std::int64_t bytes_for(std::int32_t rows, std::int32_t cols) {
     return std::int64_t{sizeof(Line)} * stride_for(rows) * cols;
   }
 
-  KUHN_DEVICE void store(std::int32_t row, std::int32_t col, Line cost) const {
-    if (data != nullptr) data[std::int64_t{col} * stride + row] = cost;
+  KUHN_DEVICE bool exists() const { return stride != 0; }
+  KUHN_DEVICE static bool has_contiguous_rows() { return false; }
+  KUHN_DEVICE Line& at(std::int32_t row, std::int32_t col) const {
+    return data[col * stride + row];
+  }
+
+  template <int Count>
+  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[Count],
+                        Line (&costs)[Count]) const {
+#pragma unroll
+    for (int step = 0; step < Count; ++step) costs[step] = at(row, cols[step]);
+  }
+
+  template <class Visitor>
+  KUHN_DEVICE void with_lines(Visitor visit) const {
+    visit(*this);
   }
 };
 
 /// One attempt's costs, from the quickest place that has them.
 template <class Problem>
 class line_source {
-  using Line = typename Problem::line_type;
   static constexpr bool is_in_memory = is_tagged<decltype(Problem::matrix)>;
-  using elements = std::conditional_t<is_in_memory, elements_of<typename Problem::value_type>,
-                                      element_types<Line>>;
 
  public:
-  using line_type = Line;
+  using line_type = typename Problem::line_type;
 
-  KUHN_DEVICE line_source(const Problem& costs, const reading& read) : general_{costs, read} {
+  KUHN_DEVICE line_source(const Problem& costs, const reading& read) : costs_(costs), read_(read) {
     if constexpr (is_in_memory) {
-      const stored_matrix<unsigned char>& given = costs.matrix.bytes;
-      const stored_matrix<unsigned char> flipped{given.data, given.col_stride, given.row_stride};
-      memory_ = {costs.is_transposed ? flipped : given, costs.matrix.tag,
-                 static_cast<float>(read.factor), read.nan_is_forbidden};
-      uses_memory_ = read.kind == reading::stage::as_given;
+      const stored_matrix<unsigned char>& bytes = costs.matrix.bytes;
+      const std::int64_t along = costs.is_transposed ? bytes.row_stride : bytes.col_stride;
+      memory_ = {bytes.data,
+                 costs.is_transposed ? bytes.col_stride : bytes.row_stride,
+                 static_cast<std::int32_t>(along),
+                 costs.matrix.tag,
+                 static_cast<float>(read.factor),
+                 read.nan_is_forbidden};
+      uses_memory_ = read.kind == reading::stage::as_given && memory_.col_stride == along;
     }
   }
 
   /// Once the tile is filled and visible to the team.
-  KUHN_DEVICE void switch_to(const tile<Line>& copy) {
-    if (copy.data == nullptr) return;
-    constexpr std::int64_t size = sizeof(Line);
-    memory_ = {
-        {reinterpret_cast<unsigned char*>(copy.data), size, size * copy.stride}, 0, 1, false};
+  KUHN_DEVICE void switch_to(const tile<line_type>& copy) {
+    if (!copy.exists()) return;
+    constexpr std::int32_t size = sizeof(line_type);
+    memory_ = {reinterpret_cast<unsigned char*>(copy.data), size, size * copy.stride, 0, 1, false};
     uses_memory_ = true;
   }
 
@@ -111,13 +142,17 @@ class line_source {
     if (uses_memory_) {
       visit(memory_);
     } else {
-      visit(general_);
+      visit(general_lines<Problem>{costs_, read_});
     }
   }
 
  private:
-  general_lines<Problem> general_;
-  memory_lines<Line, elements> memory_{};
+  using elements = std::conditional_t<is_in_memory, elements_of<typename Problem::value_type>,
+                                      element_types<line_type>>;
+
+  const Problem& costs_;
+  const reading& read_;
+  memory_lines<line_type, elements> memory_{};
   bool uses_memory_ = false;
 };
 

@@ -19,6 +19,28 @@ enum class row_mark : std::uint8_t {
   dropped,  ///< Unmatched for good.
 };
 
+/// Records rather than an array for each member, since every pointer takes two registers.
+struct row_note {
+  /// A bidder's margin, or in a search the length of the row's path.
+  double distance;
+  /// The row's cheapest free column and its cost, as last seen.
+  double exit_cost;
+  std::int32_t exit_col;
+  /// The column that the row would move to, or `unmatched`.
+  std::int32_t next_col;
+  /// Names the tree that the row's path belongs to.
+  std::int32_t root;
+  row_mark mark;
+  /// The distance of the row whose column is at this position of the list.
+  double listed_distance;
+};
+
+/// A row to scan, or a column that a search offers and what it charges for it.
+struct alignas(16) list_entry {
+  double price;
+  std::int32_t index;
+};
+
 inline constexpr std::uint32_t unclaimed = ~0U;
 
 /// Between steps the duals are feasible, free rows' included, and every pair is tight.
@@ -29,40 +51,24 @@ struct market : matching {
 
   /// For each column, the lowest key among the rows that want it: no thread order can change that.
   std::uint32_t* claim;
-  row_mark* mark;
-  /// The column that each row would move to, or `unmatched`.
-  std::int32_t* next_col;
-  /// A bidder's margin, or in a search the length of the row's path.
-  double* distance;
-  /// Each row's cheapest free column and its cost, as last seen.
-  std::int32_t* exit_col;
-  double* exit_cost;
-  /// The rows of a scan, or the columns that a search offers, with the following two.
-  std::int32_t* list;
-  double* listed_price;
-  double* listed_distance;
+  row_note* note;
+  list_entry* list;
 
   KUHN_HOST_DEVICE KUHN_INLINE market(device_arena& memory, std::int32_t most_rows,
                                       std::int32_t most_cols)
       : matching{memory.take<std::int32_t>(most_rows), memory.take<std::int32_t>(most_cols),
                  memory.take<double>(most_rows), memory.take<double>(most_cols)},
         claim(memory.take<std::uint32_t>(most_cols)),
-        mark(memory.take<row_mark>(most_rows)),
-        next_col(memory.take<std::int32_t>(most_rows)),
-        distance(memory.take<double>(most_rows)),
-        exit_col(memory.take<std::int32_t>(most_rows)),
-        exit_cost(memory.take<double>(most_rows)),
-        list(memory.take<std::int32_t>(most_rows)),
-        listed_price(memory.take<double>(most_rows)),
-        listed_distance(memory.take<double>(most_rows)) {}
+        note(memory.take<row_note>(most_rows)),
+        list(memory.take<list_entry>(most_rows)) {}
 
   KUHN_DEVICE bool is_free(std::int32_t row) const {
-    return col_of_row[row] == unmatched && mark[row] != row_mark::dropped;
+    return col_of_row[row] == unmatched && note[row].mark != row_mark::dropped;
   }
 
   KUHN_DEVICE void drop(std::int32_t row) const {
     col_of_row[row] = unmatched;
-    mark[row] = row_mark::dropped;
+    note[row].mark = row_mark::dropped;
     u[row] = limit;
   }
 
@@ -78,20 +84,21 @@ struct market : matching {
 /// Calls `visit(row)` for this thread's share of `count` rows.
 template <class Team, class Visitor>
 KUHN_DEVICE void for_each_own(const Team& team, std::int32_t count, Visitor visit) {
-#pragma unroll 1
+  KUHN_ROLLED
   for (std::int32_t at = team.rank(); at < count; at += team.size()) visit(at);
 }
 
-/// Calls `note(row, position)` for the rows that are `wanted`, numbered in ascending order, and
+/// Calls `record(row, position)` for the rows that are `wanted`, numbered in ascending order, and
 /// returns their count after a barrier.
-template <class Team, class Predicate, class Note>
-KUHN_DEVICE std::int32_t select_rows(Team& team, const market& state, Predicate wanted, Note note) {
+template <class Team, class Predicate, class Record>
+KUHN_DEVICE std::int32_t select_rows(Team& team, const market& state, Predicate wanted,
+                                     Record record) {
   std::int32_t count = 0;
-#pragma unroll 1
+  KUHN_ROLLED
   for (std::int32_t row = team.rank(); row - team.rank() < state.rows; row += team.size()) {
     const bool is_wanted = row < state.rows && wanted(row);
     const std::int32_t position = team.count_before(is_wanted, count);
-    if (is_wanted) note(row, position);
+    if (is_wanted) record(row, position);
   }
   team.sync();
   return count;
@@ -99,8 +106,9 @@ KUHN_DEVICE std::int32_t select_rows(Team& team, const market& state, Predicate 
 
 template <class Team, class Predicate>
 KUHN_DEVICE std::int32_t list_rows(Team& team, const market& state, Predicate wanted) {
-  return select_rows(team, state, wanted,
-                     [&](std::int32_t row, std::int32_t position) { state.list[position] = row; });
+  return select_rows(team, state, wanted, [&](std::int32_t row, std::int32_t position) {
+    state.list[position].index = row;
+  });
 }
 
 /// Also clears the claims: every column that had one is held by now.
@@ -118,7 +126,7 @@ struct listed_rows {
   std::int32_t row_count;
   std::int32_t col_count;
 
-  KUHN_DEVICE std::int32_t row(std::int32_t at) const { return state.list[at]; }
+  KUHN_DEVICE std::int32_t row(std::int32_t at) const { return state.list[at].index; }
   KUHN_DEVICE static std::int32_t col(std::int32_t at) { return at; }
 };
 

@@ -3,6 +3,8 @@
 
 #include <cuda_runtime.h>
 
+#include <utility>
+
 #include <kuhn/detail/batch_shape.hpp>
 #include <kuhn/detail/gpu/market.cuh>
 
@@ -10,14 +12,17 @@ namespace kuhn::detail::gpu {
 
 /// A source whose costs come quicker from prepared inputs specialises this. The constructor carves
 /// scratch from the team's state, and also runs on the host to size it. The whole team calls
-/// `make`, once a problem. What it writes is visible to all before any cost is read.
+/// `make`, once a problem. A barrier follows it, and the first thread's matrix is the one that is
+/// used.
 template <class Costs>
 struct matrix_maker {
+  using matrix_type = decltype(std::declval<const Costs&>().matrix(extent{}));
+
   KUHN_HOST_DEVICE matrix_maker(device_arena& /*memory*/, const Costs& /*costs*/,
                                 const batch_shape& /*shape*/) {}
 
   template <class Team>
-  KUHN_DEVICE auto make(Team& /*team*/, const Costs& costs, const extent& place) const {
+  KUHN_DEVICE matrix_type make(Team& /*team*/, const Costs& costs, const extent& place) const {
     return costs.matrix(place);
   }
 };

@@ -20,13 +20,15 @@ template <class Line>
 struct exit_pass : listed_rows {
   using result = lowest<Line>;
 
-  KUHN_DEVICE void add(result& cheapest, Line cost, std::int32_t row, std::int32_t col) const {
-    if (state.row_of_col[col] == unmatched) cheapest.merge({cost, tie_rank(row, col)});
+  KUHN_DEVICE void add(result& cheapest, Line cost, std::int32_t row, std::int32_t col,
+                       bool /*is_new*/) const {
+    const bool is_free = state.row_of_col[col] == unmatched;
+    cheapest.merge({is_free ? cost : static_cast<Line>(infinity), tie_rank(row, col)});
   }
   KUHN_DEVICE void finish(const result& cheapest, std::int32_t row) const {
-    const double cost = cheapest.best;
-    state.exit_cost[row] = cost;
-    state.exit_col[row] = cost < state.limit ? cheapest.col(row) : unmatched;
+    const double cost = ieee::to_double(cheapest.best);
+    state.note[row].exit_cost = cost;
+    state.note[row].exit_col = cost < state.limit ? cheapest.col(row) : unmatched;
   }
 };
 
@@ -38,34 +40,36 @@ struct offer_pass {
   std::int32_t col_count;
 
   KUHN_DEVICE static std::int32_t row(std::int32_t at) { return at; }
-  KUHN_DEVICE std::int32_t col(std::int32_t at) const { return state.list[at]; }
+  KUHN_DEVICE std::int32_t col(std::int32_t at) const { return state.list[at].index; }
 
-  KUHN_DEVICE void add(result& cheapest, double cost, std::int32_t /*row*/, std::int32_t at) const {
-    const double value = cost + state.listed_price[at];
+  template <class Line>
+  KUHN_DEVICE void add(result& cheapest, Line cost, std::int32_t /*row*/, std::int32_t at,
+                       bool /*is_new*/) const {
+    const double value = ieee::to_double(cost) + state.list[at].price;
     if (value < cheapest.best) cheapest = {value, static_cast<std::uint32_t>(at)};
   }
   KUHN_DEVICE void finish(const result& cheapest, std::int32_t row) const {
     if (!(cheapest.best < infinity)) return;
     // No step may count as negative, or rounding could close a cycle.
     const double through =
-        greater(cheapest.best - state.u[row], state.listed_distance[cheapest.rank]);
-    if (!(through < state.distance[row])) return;
-    state.distance[row] = through;
-    state.next_col[row] = state.list[cheapest.rank];
-    if (state.col_of_row[row] != unmatched) state.mark[row] = row_mark::queued;
+        greater(cheapest.best - state.u[row], state.note[cheapest.rank].listed_distance);
+    if (!(through < state.note[row].distance)) return;
+    state.note[row].distance = through;
+    state.note[row].next_col = state.list[cheapest.rank].index;
+    if (state.col_of_row[row] != unmatched) state.note[row].mark = row_mark::queued;
   }
 };
 
 /// A column that is still free is still the cheapest, since free columns only get fewer.
-template <class Team, class Problem>
-KUHN_DEVICE void find_exits(Team& team, const market& state, const line_source<Problem>& lines,
-                            bool is_first) {
+template <class Team, class Source>
+KUHN_DEVICE void find_exits(Team& team, const market& state, const Source& lines, bool is_first) {
   const std::int32_t stale = list_rows(team, state, [&](std::int32_t row) {
-    if (state.mark[row] == row_mark::dropped) return false;
+    if (state.note[row].mark == row_mark::dropped) return false;
     if (is_first) return true;
-    return state.exit_col[row] != unmatched && state.row_of_col[state.exit_col[row]] != unmatched;
+    return state.note[row].exit_col != unmatched &&
+           state.row_of_col[state.note[row].exit_col] != unmatched;
   });
-  exit_pass<typename Problem::line_type> pass{{state, stale, state.cols}};
+  exit_pass<typename Source::line_type> pass{{state, stale, state.cols}};
   scan(team, lines, pass);
   team.sync();
 }
@@ -82,45 +86,46 @@ KUHN_DEVICE double largest_over_rows(Team& team, const market& state, Value valu
 template <class Team>
 KUHN_DEVICE double start_paths(Team& team, const market& state) {
   return largest_over_rows(team, state, [&](std::int32_t row) {
-    if (state.mark[row] == row_mark::dropped) {
-      state.distance[row] = 0;
+    if (state.note[row].mark == row_mark::dropped) {
+      state.note[row].distance = 0;
       return -infinity;
     }
-    const bool has_exit = state.exit_col[row] != unmatched && state.exit_cost[row] < state.limit;
+    const bool has_exit =
+        state.note[row].exit_col != unmatched && state.note[row].exit_cost < state.limit;
     const bool is_free = state.col_of_row[row] == unmatched;
-    state.distance[row] =
-        greater((has_exit ? state.exit_cost[row] : state.limit) - state.u[row], 0.0);
-    state.next_col[row] = has_exit ? state.exit_col[row] : unmatched;
-    state.mark[row] = is_free ? row_mark::none : row_mark::queued;
-    return is_free ? state.distance[row] : -infinity;
+    state.note[row].distance =
+        greater((has_exit ? state.note[row].exit_cost : state.limit) - state.u[row], 0.0);
+    state.note[row].next_col = has_exit ? state.note[row].exit_col : unmatched;
+    state.note[row].mark = is_free ? row_mark::none : row_mark::queued;
+    return is_free ? state.note[row].distance : -infinity;
   });
 }
 
 /// Makes all distances below `bound` exact. Offering every improved column at once (Bellman-Ford)
 /// takes few rounds; once that has used `eager_offers`, going nearest first (Dijkstra) bounds the
 /// rest of the work.
-template <class Team, class Problem>
-KUHN_DEVICE void shorten_paths(Team& team, const market& state, const line_source<Problem>& lines,
-                               double bound, std::int32_t eager_offers) {
+template <class Team, class Source>
+KUHN_DEVICE void shorten_paths(Team& team, const market& state, const Source& lines, double bound,
+                               std::int32_t eager_offers) {
   for (;;) {
     double reach = infinity;
     if (eager_offers <= 0) {
       reach = -largest_over_rows(team, state, [&](std::int32_t row) {
-        return state.mark[row] == row_mark::queued ? -state.distance[row] : -infinity;
+        return state.note[row].mark == row_mark::queued ? -state.note[row].distance : -infinity;
       });
     }
     const std::int32_t offers = select_rows(
         team, state,
         [&](std::int32_t row) {
-          const double distance = state.distance[row];
-          return state.mark[row] == row_mark::queued && distance < bound && distance <= reach;
+          const double distance = state.note[row].distance;
+          return state.note[row].mark == row_mark::queued && distance < bound && distance <= reach;
         },
         [&](std::int32_t row, std::int32_t position) {
           const std::int32_t col = state.col_of_row[row];
-          state.mark[row] = row_mark::none;
-          state.list[position] = col;
-          state.listed_price[position] = state.distance[row] - state.v[col];
-          state.listed_distance[position] = state.distance[row];
+          state.note[row].mark = row_mark::none;
+          state.list[position].index = col;
+          state.list[position].price = state.note[row].distance - state.v[col];
+          state.note[position].listed_distance = state.note[row].distance;
         });
     if (offers == 0) return;
     eager_offers -= offers;
@@ -134,8 +139,8 @@ KUHN_DEVICE void shorten_paths(Team& team, const market& state, const line_sourc
 /// the row which gives up. It is `unmatched` if the free row itself gives up.
 KUHN_DEVICE std::int32_t root_of_path(const market& state, std::int32_t row) {
   std::int32_t root = unmatched;
-  while (row != unmatched && state.next_col[row] != unmatched) {
-    root = state.next_col[row];
+  while (row != unmatched && state.note[row].next_col != unmatched) {
+    root = state.note[row].next_col;
     row = state.row_of_col[root];
   }
   return root;
@@ -145,22 +150,22 @@ KUHN_DEVICE std::int32_t root_of_path(const market& state, std::int32_t row) {
 template <class Team>
 KUHN_DEVICE void augment(Team& team, const market& state, double length) {
   constexpr std::int32_t no_path = -2;
-  std::int32_t* const roots = state.list;
   for_each_own(team, state.rows, [&](std::int32_t row) {
-    const double rise = lesser(state.distance[row], length);
+    const double rise = lesser(state.note[row].distance, length);
     state.u[row] += rise;
     if (state.col_of_row[row] != unmatched) state.v[state.col_of_row[row]] -= rise;
-    const bool has_path = state.is_free(row) && state.distance[row] <= length;
-    roots[row] = has_path ? root_of_path(state, row) : no_path;
-    if (roots[row] >= 0) atomicMin(state.claim + roots[row], static_cast<std::uint32_t>(row));
+    const bool has_path = state.is_free(row) && state.note[row].distance <= length;
+    state.note[row].root = has_path ? root_of_path(state, row) : no_path;
+    if (state.note[row].root >= 0)
+      atomicMin(state.claim + state.note[row].root, static_cast<std::uint32_t>(row));
   });
   team.sync();
   for_each_own(team, state.rows, [&](std::int32_t row) {
-    const std::int32_t root = roots[row];
+    const std::int32_t root = state.note[row].root;
     if (root == no_path) return;
     if (root != unmatched && state.claim[root] != static_cast<std::uint32_t>(row)) return;
-    while (row != unmatched && state.next_col[row] != unmatched) {
-      row = state.take(row, state.next_col[row]);
+    while (row != unmatched && state.note[row].next_col != unmatched) {
+      row = state.take(row, state.note[row].next_col);
     }
     if (row != unmatched) state.drop(row);
   });
@@ -168,14 +173,15 @@ KUHN_DEVICE void augment(Team& team, const market& state, double length) {
 }
 
 /// Matches or drops every free row, of which there must be one. Each search settles at least one.
-template <class Team, class Problem>
-KUHN_DEVICE attempt finish_by_paths(Team& team, market& state, const line_source<Problem>& lines,
+template <class Team, class Source>
+KUHN_DEVICE attempt finish_by_paths(Team& team, market& state, const Source& lines,
                                     bool may_drop_rows, std::int32_t eager_passes, double peak) {
   for (bool is_first = true;; is_first = false) {
     find_exits(team, state, lines, is_first);
     shorten_paths(team, state, lines, start_paths(team, state), eager_passes * state.rows);
     const double length = largest_over_rows(team, state, [&](std::int32_t row) {
-      return state.is_free(row) && state.distance[row] < infinity ? state.distance[row] : -infinity;
+      return state.is_free(row) && state.note[row].distance < infinity ? state.note[row].distance
+                                                                       : -infinity;
     });
     if (length >= 0) {
       peak = greater(length, peak);
@@ -186,7 +192,7 @@ KUHN_DEVICE attempt finish_by_paths(Team& team, market& state, const line_source
 
     // No free row has a path, unless its length overflowed: the peak tells the caller which.
     const double largest = largest_over_rows(team, state, [&](std::int32_t row) {
-      const double distance = state.distance[row];
+      const double distance = state.note[row].distance;
       return greater(::fabs(state.u[row]), distance < infinity ? distance : 0);
     });
     peak = greater(largest, peak);

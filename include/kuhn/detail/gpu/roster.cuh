@@ -65,7 +65,7 @@ struct roster {
       before = sums[index];
     } else if (needs_sums) {
       offsets own;
-#pragma unroll 1
+      KUHN_ROLLED
       for (std::int64_t at = team.rank(); at < index; at += team.size()) own.merge(advance_of(at));
       before = team.reduce(own);
     }

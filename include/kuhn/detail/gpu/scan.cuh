@@ -4,7 +4,9 @@
 //
 //   row_count, row(k)             the rows
 //   col_count, col(k)             the columns
-//   add(result, cost, row, k)     folds in the cost of `row` and `col(k)`; k ascends in each lane
+//   add(result, cost, row, k, is_new)
+//                                 folds in the cost of `row` and `col(k)`. In each lane k ascends,
+//                                 and then the last column may pad a batch, with `is_new` false
 //   finish(result, row)           called by one lane, after `result.merge` over the row's lanes
 #pragma once
 
@@ -30,9 +32,10 @@ struct lowest {
   std::uint32_t rank = ~0U;
 
   KUHN_DEVICE void merge(const lowest& other) {
-    const bool is_better = other.best < best || (other.best == best && other.rank < rank);
-    best = is_better ? other.best : best;
-    rank = is_better ? other.rank : rank;
+    const bool is_lower = ieee::is_less(other.best, best);
+    const bool is_higher = ieee::is_less(best, other.best);
+    rank = is_lower | (!is_higher & (other.rank < rank)) ? other.rank : rank;
+    best = is_lower ? other.best : best;
   }
   /// Undoes `tie_rank`.
   KUHN_DEVICE std::int32_t col(std::int32_t row) const {
@@ -46,23 +49,23 @@ struct two_lowest {
   Value second = static_cast<Value>(infinity);
 
   KUHN_DEVICE void add(const lowest<Value>& other) {
-    second = lesser(greater(other.best, first.best), second);
+    second = ieee::min(ieee::max(other.best, first.best), second);
     first.merge(other);
   }
   KUHN_DEVICE void merge(const two_lowest& other) {
     add(other.first);
-    second = lesser(other.second, second);
+    second = ieee::min(other.second, second);
   }
 };
 
 /// The base-2 logarithm of the lanes for each row.
-template <class Team, class Lines>
+template <int Batch, class Team, class Lines>
 KUHN_DEVICE std::int32_t row_shift(const Team& team, const Lines& lines, std::int32_t rows,
                                    std::int32_t cols) {
   // Either way a warp's load covers whole 32-byte sectors: 4 rows of 8 columns, or 8 rows of 4.
   const std::int32_t coalescing = lines.has_contiguous_rows() ? 3 : 2;
   std::int32_t shift = 0;
-  while (2 << shift <= team.lanes().width && Lines::batch << shift < cols &&
+  while (2 << shift <= team.lanes().width && Batch << shift < cols &&
          (rows << (shift + 1) <= team.size() || (shift < coalescing && 16 << shift < cols))) {
     ++shift;
   }
@@ -71,7 +74,9 @@ KUHN_DEVICE std::int32_t row_shift(const Team& team, const Lines& lines, std::in
 
 template <class Team, class Lines, class Pass>
 KUHN_DEVICE void scan_lines(const Team& team, const Lines& lines, Pass& pass) {
-  const std::int32_t shift = row_shift(team, lines, pass.row_count, pass.col_count);
+  constexpr int batch =
+      Lines::has_batches ? Team::loaded_bytes / sizeof(typename Lines::line_type) : 1;
+  const std::int32_t shift = row_shift<batch>(team, lines, pass.row_count, pass.col_count);
   const std::int32_t lanes = 1 << shift;
   const std::int32_t slice = team.rank() & (lanes - 1);
   const std::int32_t place_in_warp = (team.rank() % warp_lanes) >> shift;
@@ -82,18 +87,19 @@ KUHN_DEVICE void scan_lines(const Team& team, const Lines& lines, Pass& pass) {
     const std::int32_t row = has_row ? pass.row(at) : 0;
     const std::int32_t end = has_row ? pass.col_count : 0;
     typename Pass::result own;
-#pragma unroll 1
-    for (std::int32_t first = slice; first < end; first += Lines::batch * lanes) {
-      std::int32_t cols[Lines::batch];
-      typename Lines::line_type costs[Lines::batch];
+    KUHN_ROLLED
+    for (std::int32_t first = slice; first < end; first += batch * lanes) {
+      std::int32_t cols[batch];
+      typename Lines::line_type costs[batch];
 #pragma unroll
-      for (int step = 0; step < Lines::batch; ++step) {
+      for (int step = 0; step < batch; ++step) {
         cols[step] = pass.col(lesser(first + step * lanes, end - 1));
       }
       lines.load(row, cols, costs);
 #pragma unroll
-      for (int step = 0; step < Lines::batch; ++step) {
-        if (first + step * lanes < end) pass.add(own, costs[step], row, first + step * lanes);
+      for (int step = 0; step < batch; ++step) {
+        const std::int32_t next = first + step * lanes;
+        pass.add(own, costs[step], row, lesser(next, end - 1), next < end);
       }
     }
     own = team.lanes().merge_runs(own, lanes);
@@ -102,8 +108,8 @@ KUHN_DEVICE void scan_lines(const Team& team, const Lines& lines, Pass& pass) {
 }
 
 /// Has no barrier of its own.
-template <class Team, class Problem, class Pass>
-KUHN_DEVICE void scan(const Team& team, const line_source<Problem>& source, Pass& pass) {
+template <class Team, class Source, class Pass>
+KUHN_DEVICE void scan(const Team& team, const Source& source, Pass& pass) {
   source.with_lines([&](const auto& lines) { scan_lines(team, lines, pass); });
 }
 

@@ -36,13 +36,15 @@ class seating_plan {
                                lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols)),
                            alignment);
 
+    const auto sure_bytes = lesser<std::int64_t>(tuned.shared_state_bytes,
+                                                 default_shared_bytes - block_team::shared_bytes);
     lanes_ = costs_ <= tuned.quarter_warp_costs ? 8 : warp_lanes;
     const std::int64_t small_block_bytes =
-        (desk_bytes_ + tile_bytes_) * (tuned.shared_block_threads / lanes_);
-    has_lane_teams_ = costs_ <= tuned.warp_costs && small_block_bytes <= tuned.shared_state_bytes;
+        (desk_bytes_ + tile_bytes_) * (lane_block_threads / lanes_);
+    has_lane_teams_ = costs_ <= tuned.warp_costs && small_block_bytes <= sure_bytes;
     if (has_lane_teams_) return;
 
-    if (desk_bytes_ > tuned.shared_state_bytes) in_workspace_.desk_bytes = desk_bytes_;
+    if (desk_bytes_ > sure_bytes) in_workspace_.desk_bytes = desk_bytes_;
     desks_ = lesser<std::int64_t>(count_, tuned.most_desks);
     if (!is_tagged<Costs> && count_ > 0) plan_copies();
     if (in_workspace_.bytes() == 0) desks_ = count_;
@@ -54,9 +56,9 @@ class seating_plan {
   /// Sets `seats`, all but its workspace.
   launch_size arrange(seating& seats, const card_limits& card) const {
     if (has_lane_teams_) {
-      const std::int32_t teams = tuned_.shared_block_threads / lanes_;
+      const std::int32_t teams = lane_block_threads / lanes_;
       seats = {lanes_, teams, {desk_bytes_, tile_bytes_}, {}, nullptr};
-      return {divide_up<std::int64_t>(count_, teams), tuned_.shared_block_threads,
+      return {divide_up<std::int64_t>(count_, teams), lane_block_threads,
               static_cast<std::size_t>(teams * seats.in_shared.bytes())};
     }
     // Small blocks when they let the whole batch run at once, and otherwise large ones.
@@ -68,14 +70,18 @@ class seating_plan {
       threads /= 2;
     }
     seats = {threads, 1, {}, in_workspace_, nullptr};
-    if (in_workspace_.desk_bytes == 0) seats.in_shared.desk_bytes = desk_bytes_;
 
-    // A tile takes only the shared memory that those blocks leave over.
+    // Beyond a small desk, a block takes only the shared memory that leaves room for the others.
     constexpr std::int64_t system_bytes = 1024;
     const auto resident = lesser<std::int64_t>(blocks_per_sm, max_block_threads / threads);
-    const std::int64_t fixed = block_team::shared_bytes + seats.in_shared.desk_bytes;
-    const std::int64_t spare =
-        lesser(card.shared_bytes_per_block / resident - system_bytes - fixed, tuned_.tile_bytes);
+    const std::int64_t own_bytes = card.shared_bytes_per_block / resident - system_bytes;
+    std::int64_t fixed = block_team::shared_bytes;
+    if (in_workspace_.desk_bytes == 0 ||
+        desk_bytes_ <= lesser(own_bytes - fixed, tuned_.shared_state_bytes)) {
+      seats.in_shared.desk_bytes = desk_bytes_;
+      fixed += desk_bytes_;
+    }
+    const std::int64_t spare = lesser(own_bytes - fixed, tuned_.tile_bytes);
     if (tile_bytes_ <= spare) {
       seats.in_shared.tile_bytes = tile_bytes_;
     } else if (is_ragged_ && spare > 0) {

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 #include <kuhn/detail/gpu/matrix_maker.cuh>
 #include <kuhn/detail/gpu/roster.cuh>
@@ -16,19 +15,28 @@ namespace kuhn::detail::gpu {
 /// One team's state, sized for the padded problem.
 template <class Costs>
 struct desk {
+  using problem_type = problem<typename matrix_maker<Costs>::matrix_type>;
+  /// One copy for the team: in every thread it would take a fifth of the registers.
+  struct docket {
+    extent place;
+    problem_type costs;
+  };
+
+  docket* in_hand;
   market state;
   double* saved_duals;
   matrix_maker<Costs> matrices;
 
   KUHN_HOST_DEVICE KUHN_INLINE desk(device_arena& memory, const Costs& costs,
                                     const batch_shape& shape)
-      : state(memory, lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols)),
+      : in_hand(memory.take<docket>(1)),
+        state(memory, lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols)),
         saved_duals(memory.take<double>(
             saved_dual_count<typename Costs::value_type>(shape.rows, shape.cols))),
         matrices(memory, costs, shape) {}
 };
 
-/// A team's part of one kind of memory: its desk, if that is here, then room for a tile.
+/// A team's part of one kind of memory: its desk, then a tile. Either may be empty.
 struct share {
   std::int64_t desk_bytes = 0;
   std::int64_t tile_bytes = 0;
@@ -54,11 +62,26 @@ struct job {
   roster batch;
 };
 
+template <class Team>
+inline constexpr int most_threads = Team::is_block ? max_block_threads : lane_block_threads;
+/// A cost function is left all the registers that it wants.
 template <class Team, class Costs>
-__global__ void __launch_bounds__(max_block_threads, 1)
+inline constexpr int least_blocks = !Team::is_block && is_tagged<Costs> ? lane_blocks_per_sm : 1;
+
+template <class Team, class Costs>
+KUHN_DEVICE void pick_up(Team& team, const job<Costs>& work, desk<Costs>& own, std::int64_t index) {
+  const extent place = work.batch.locate(team, index);
+  auto matrix = own.matrices.make(team, work.costs, place);
+  if constexpr (is_tagged<Costs>) work.batch.find_matrix(index, matrix.bytes);
+  if (team.rank() == 0) *own.in_hand = {place, orient(matrix, place, work.given)};
+  team.sync();
+}
+
+template <class Team, class Costs>
+__global__ void __launch_bounds__((most_threads<Team>), (least_blocks<Team, Costs>))
     solve_batch(const __grid_constant__ job<Costs> work) {
   using Line = line_t<typename Costs::value_type>;
-  constexpr bool is_block = std::is_same_v<Team, block_team>;
+  constexpr bool is_block = Team::is_block;
   const seating& seats = work.seats;
   const batch_shape& shape = work.batch.shape;
 
@@ -67,28 +90,25 @@ __global__ void __launch_bounds__(max_block_threads, 1)
   unsigned char* const shared = KUHN_DYNAMIC_SHARED() + Team::shared_bytes +
                                 seat * static_cast<std::int32_t>(seats.in_shared.bytes());
   unsigned char* const global = seats.workspace + blockIdx.x * seats.in_workspace.bytes();
-  device_arena memory(is_block && seats.in_workspace.desk_bytes > 0 ? global : shared);
+  device_arena memory(!is_block || seats.in_shared.desk_bytes > 0 ? shared : global);
   desk<Costs> own(memory, work.costs, shape);
 
-  for (std::int64_t index = std::int64_t{blockIdx.x} * seats.teams_per_block + seat;
-       index < shape.count; index += gridDim.x) {
-    const extent place = work.batch.locate(team, index);
-    auto matrix = own.matrices.make(team, work.costs, place);
-    if constexpr (is_tagged<Costs>) work.batch.find_matrix(index, matrix.bytes);
-    const auto costs = orient(matrix, place, work.given);
-
+  for (std::uint32_t index = blockIdx.x * seats.teams_per_block + seat; index < shape.count;) {
+    pick_up(team, work, own, index);
+    const auto& costs = own.in_hand->costs;
     const std::int64_t tile_bytes = tile<Line>::bytes_for(costs.rows, costs.cols);
-    unsigned char* room = nullptr;
-    if (!is_block || tile_bytes <= seats.in_shared.tile_bytes) {
-      room = shared + seats.in_shared.desk_bytes;
-    } else if (tile_bytes <= seats.in_workspace.tile_bytes) {
-      room = global + seats.in_workspace.desk_bytes;
-    }
-    const tile<Line> copy{reinterpret_cast<Line*>(room), tile<Line>::stride_for(costs.rows)};
-    solver<Team, problem<decltype(matrix)>> core{team, own.state, costs, copy, work.allowed};
+    const bool is_shared = !is_block || tile_bytes <= seats.in_shared.tile_bytes;
+    const bool has_tile = is_shared || tile_bytes <= seats.in_workspace.tile_bytes;
+    unsigned char* const room =
+        is_shared ? shared + seats.in_shared.desk_bytes : global + seats.in_workspace.desk_bytes;
+    const tile<Line> copy{reinterpret_cast<Line*>(room),
+                          has_tile ? tile<Line>::stride_for(costs.rows) : 0};
+    solver<Team, typename desk<Costs>::problem_type> core{team, own.state, costs, copy,
+                                                          work.allowed};
     solve_problem(team, costs, work.given, core, own.state, own.saved_duals,
-                  {work.out, place, shape.rows, shape.cols});
-    if (!is_block || index + gridDim.x >= shape.count) break;
+                  {work.out, own.in_hand->place, shape.rows, shape.cols});
+    index += gridDim.x;
+    if (!is_block || index >= shape.count) break;
     team.sync();
   }
 }

@@ -19,6 +19,7 @@ struct solver {
   Team& team;
   market& state;
   const Problem& costs;
+  /// A team of a warp or less always has one.
   tile<typename Problem::line_type> copy;
   const effort& allowed;
 
@@ -29,7 +30,16 @@ struct solver {
     line_source<Problem> lines(costs, read);
     const double largest_best = open_bidding(team, state, lines, copy);
     if (largest_best == infinity) return {status::invalid_cost, 0};
-    lines.switch_to(copy);
+    if constexpr (Team::is_block) {
+      lines.switch_to(copy);
+      return finish(lines, read, largest_best);
+    } else {
+      return finish(copy, read, largest_best);
+    }
+  }
+
+  template <class Source>
+  KUHN_DEVICE attempt finish(const Source& lines, const reading& read, double largest_best) const {
     if (run_bids(team, state, lines, largest_bid(largest_best), allowed.bid_rounds) == 0) {
       return {status::optimal, largest_best};
     }

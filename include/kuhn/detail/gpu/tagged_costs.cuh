@@ -77,11 +77,12 @@ struct tagged_matrix {
   KUHN_DEVICE Value operator()(std::int32_t row, std::int32_t col) const {
     Value cost{};
     const void* const address = bytes.data + (row * bytes.row_stride + col * bytes.col_stride);
-    elements_of<Value>::with_pointer(tag, address, [&](const auto* element) {
+    elements_of<Value>::with_pointer(tag, address, [&](const auto* typed) {
+      const auto element = *typed;
       if constexpr (std::is_integral_v<Value>) {
-        cost = static_cast<Value>(*element);  // NOLINT(bugprone-signed-char-misuse): a number
+        cost = static_cast<Value>(element);  // NOLINT(bugprone-signed-char-misuse): a number
       } else {
-        cost = widen(*element);
+        cost = widen(element);
       }
     });
     return cost;

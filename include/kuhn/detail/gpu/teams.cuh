@@ -16,6 +16,8 @@ namespace kuhn::detail::gpu {
 /// A warp, or an aligned part of one.
 class lane_team {
  public:
+  static constexpr bool is_block = false;
+  static constexpr int loaded_bytes = lane_loaded_bytes;
   static constexpr std::size_t shared_bytes = 0;
 
   KUHN_DEVICE lane_team(std::int32_t width, unsigned char* /*shared*/)
@@ -54,6 +56,8 @@ class block_team {
   static constexpr std::size_t board_bytes = sizeof(tally) * (max_block_threads / warp_lanes);
 
  public:
+  static constexpr bool is_block = true;
+  static constexpr int loaded_bytes = block_loaded_bytes;
   static constexpr std::size_t shared_bytes = 2 * board_bytes;
 
   KUHN_DEVICE block_team(std::int32_t /*width*/, unsigned char* shared) : boards_(shared) {}

@@ -11,8 +11,6 @@ struct tuning {
   std::int64_t warp_costs = 1024;
   /// Up to this many, they get 8 lanes.
   std::int64_t quarter_warp_costs = 128;
-  /// The threads of a block whose teams are warps or less.
-  std::int32_t shared_block_threads = 64;
 
   /// A problem's own block has a power of two of threads between these, from 32 to 512.
   std::int32_t least_block_threads = 64;
@@ -20,13 +18,13 @@ struct tuning {
   /// A block is made no larger than leaves each thread this many costs.
   std::int32_t costs_per_thread = 16;
 
-  /// Solver state above this size lies in the workspace. Every card has 48 KB to give.
-  std::int64_t shared_state_bytes = 46 << 10;
+  /// Solver state above this size, or above what the card has, lies in the workspace.
+  std::int64_t shared_state_bytes = 224 << 10;
   /// The largest tile in shared memory. The card and the batch's size limit it too.
   std::int64_t tile_bytes = 224 << 10;
   /// The tile of a ragged batch whose padded size does not fit. The L1 cache keeps the rest.
   std::int64_t ragged_tile_bytes = 32 << 10;
-  /// Computed costs are stored up to this size a call, and recomputed beyond it.
+  /// Computed costs are stored up to this size a call, under 2 GB, and recomputed beyond it.
   std::int64_t computed_copy_bytes = 256 << 20;
   /// The most blocks that get a share of the workspace. They take the problems in turn.
   std::int32_t most_desks = 1024;
@@ -43,9 +41,14 @@ struct tuning {
 /// Read by every call. Tests and benchmarks may change it while no other thread is in one.
 inline tuning active_tuning;
 
-/// The loads that a thread issues before it waits for the first.
-inline constexpr int loads_in_flight = 8;
+/// The costs that a thread asks for before it waits for the first: in a block, and in a warp or
+/// less.
+inline constexpr int block_loaded_bytes = 32;
+inline constexpr int lane_loaded_bytes = 16;
 /// Leaves each thread 128 registers, and so this is also what one SM holds.
 inline constexpr int max_block_threads = 512;
+/// The blocks that hold teams of a warp or less, and how many of them an SM must have room for.
+inline constexpr int lane_block_threads = 64;
+inline constexpr int lane_blocks_per_sm = 10;
 
 }  // namespace kuhn::detail::gpu

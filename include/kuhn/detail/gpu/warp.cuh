@@ -60,7 +60,7 @@ struct lane_group {
   /// `merge` over each aligned run of `lanes`. Only a run's first lane is sure of the order.
   template <class T>
   KUHN_DEVICE T merge_runs(T value, std::int32_t lanes) const {
-#pragma unroll 1
+    KUHN_ROLLED
     for (std::int32_t flip = 1; flip < lanes; flip *= 2) value.merge(swap(value, flip));
     return value;
   }
