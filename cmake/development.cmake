@@ -1,5 +1,7 @@
 # What the tests, examples and benchmarks share. None of it reaches a user's build.
 
+include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
+
 include(CheckLanguage)
 check_language(CUDA)
 if(CMAKE_CUDA_COMPILER)

@@ -28,6 +28,17 @@ extern "C" void print_reproducer_and_die(int signal) {
   std::raise(signal);
 }
 
+/// The fault and the job, cut down to one problem if that is enough to fail.
+std::string report(const kuhn::test::job& call, const std::string& fault) {
+  kuhn::test::job alone = call;
+  for (const kuhn::test::problem& one : call.problems) {
+    alone.problems = {one};
+    const std::string own_fault = fault_in(alone);
+    if (!own_fault.empty()) return own_fault + "\n" + describe(alone);
+  }
+  return fault + "\n" + describe(call);
+}
+
 int fuzz(const char* program, unsigned long long cases, unsigned long long first_seed,
          int largest_side) {
   for (const int signal : {SIGABRT, SIGALRM, SIGFPE, SIGILL, SIGINT, SIGSEGV}) {
@@ -43,7 +54,7 @@ int fuzz(const char* program, unsigned long long cases, unsigned long long first
     const std::string fault = kuhn::test::fault_in(call);
     if (fault.empty()) continue;
     ++faults;
-    std::printf("FAULT: %s\n%s%s\n", fault.c_str(), describe(call).c_str(), reproducer.data());
+    std::printf("FAULT: %s%s\n", report(call, fault).c_str(), reproducer.data());
     std::fflush(stdout);
   }
   std::printf("%llu cases from seed %llu: %d faults\n", done, first_seed, faults);

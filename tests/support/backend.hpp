@@ -24,6 +24,10 @@ std::shared_ptr<std::byte> allocate(std::size_t size);
 /// Between the host and allocated memory, either way. It waits for earlier calls.
 void copy(void* to, const void* from, std::size_t size);
 
+/// The only place where `assign` is instantiated.
+template <class T>
+result solve_as(const job& call, const inputs& given);
+
 }  // namespace backend
 
 /// Makes the call. Throws `std::runtime_error` if it changed its input or wrote outside its

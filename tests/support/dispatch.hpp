@@ -12,6 +12,7 @@
 
 #include <kuhn/kuhn.hpp>
 
+#include "support/backend.hpp"
 #include "support/caller_buffers.hpp"
 #include "support/inputs.hpp"
 #include "support/result.hpp"
@@ -114,12 +115,8 @@ class typed_call {
   const inputs& given_;
 };
 
-template <class Backend>
-result dispatch(const job& call, const inputs& given) {
-  result found = with_type(
-      call.type, [&](auto cost) { return typed_call<Backend, decltype(cost)>(call, given).run(); });
-  given.require_unchanged();
-  return found;
-}
-
 }  // namespace kuhn::test
+
+#define KUHN_INSTANTIATE_SOLVE_AS(T)                                                   \
+  template kuhn::test::result kuhn::test::backend::solve_as<T>(const kuhn::test::job&, \
+                                                               const kuhn::test::inputs&)

@@ -25,6 +25,8 @@ class inputs {
  public:
   /// Whatever is not a cost is NaN or, for integers, the value that would win.
   explicit inputs(const job& call);
+  /// Costs that the test has laid out itself.
+  explicit inputs(const strided_array& array) : arrays{array} {}
   inputs(const inputs&) = delete;
   inputs& operator=(const inputs&) = delete;
 

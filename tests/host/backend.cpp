@@ -57,7 +57,10 @@ std::shared_ptr<std::byte> backend::allocate(std::size_t size) {
 
 void backend::copy(void* to, const void* from, std::size_t size) { std::memcpy(to, from, size); }
 
-result solve_once(const job& call, const inputs& given) { return dispatch<host>(call, given); }
+template <class T>
+result backend::solve_as(const job& call, const inputs& given) {
+  return typed_call<host, T>(call, given).run();
+}
 
 result solve(const job& call) {
   const inputs given(call);
@@ -73,3 +76,16 @@ result solve(const job& call) {
 }
 
 }  // namespace kuhn::test
+
+KUHN_INSTANTIATE_SOLVE_AS(kuhn::half);
+KUHN_INSTANTIATE_SOLVE_AS(kuhn::bfloat16);
+KUHN_INSTANTIATE_SOLVE_AS(float);
+KUHN_INSTANTIATE_SOLVE_AS(double);
+KUHN_INSTANTIATE_SOLVE_AS(std::int8_t);
+KUHN_INSTANTIATE_SOLVE_AS(std::uint8_t);
+KUHN_INSTANTIATE_SOLVE_AS(std::int16_t);
+KUHN_INSTANTIATE_SOLVE_AS(std::uint16_t);
+KUHN_INSTANTIATE_SOLVE_AS(std::int32_t);
+KUHN_INSTANTIATE_SOLVE_AS(std::uint32_t);
+KUHN_INSTANTIATE_SOLVE_AS(std::int64_t);
+KUHN_INSTANTIATE_SOLVE_AS(std::uint64_t);

@@ -1,0 +1,50 @@
+# Each header compiles alone. The .cuh ones do so against the stand-in, which is quicker than nvcc.
+set(include_dir ${PROJECT_SOURCE_DIR}/include)
+set(glob GLOB)
+if(KUHN_TEST_DETAIL_HEADERS)
+  set(glob GLOB_RECURSE)
+endif()
+
+function(add_lone_headers extension)
+  file(${glob} headers CONFIGURE_DEPENDS RELATIVE ${include_dir} ${include_dir}/kuhn/*.${extension})
+  add_library(lone_${extension}_headers OBJECT)
+  foreach(header IN LISTS headers)
+    file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")
+    target_sources(lone_${extension}_headers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${header}.cpp)
+  endforeach()
+  target_link_libraries(lone_${extension}_headers PRIVATE kuhn::kuhn kuhn_warnings ${ARGN})
+endfunction()
+
+add_lone_headers(hpp)
+if(TARGET kuhn_standin)
+  add_lone_headers(cuh kuhn_standin)
+endif()
+
+# Each of these flags must stop the compiler, with this message.
+function(add_refusal flag message)
+  add_test(NAME "build: refuses ${flag}"
+    COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -I${include_dir} ${flag}
+            ${CMAKE_CURRENT_SOURCE_DIR}/refusals.cpp)
+  set_tests_properties("build: refuses ${flag}"
+    PROPERTIES LABELS build PASS_REGULAR_EXPRESSION "error[^\n]*${message}")
+endfunction()
+
+add_refusal(-ffast-math "kuhn needs IEEE arithmetic")
+add_refusal(-ffinite-math-only "kuhn needs IEEE arithmetic")
+add_refusal(-DLONG_DOUBLE_COSTS "kuhn: a cost must be half")
+add_refusal(-DRAW_POINTER_AS_DEVICE "kuhn: the pointer and the view are in different memory")
+add_refusal(-DFLOAT_INDICES "kuhn: wrong type for this output")
+add_refusal(-DSHORT_COUNTS "kuhn: counts must be 32- or 64-bit")
+
+function(add_package_test name)
+  add_test(NAME "build: ${name}" COMMAND ${PROJECT_SOURCE_DIR}/tests/package/run ${ARGN})
+  set_tests_properties("build: ${name}" PROPERTIES LABELS build COST 5
+    ENVIRONMENT "CMAKE=${CMAKE_COMMAND};CXX=${CMAKE_CXX_COMPILER};CUDACXX=${CMAKE_CUDA_COMPILER}")
+endfunction()
+
+foreach(way IN ITEMS find_package add_subdirectory FetchContent)
+  add_package_test("${way} with no CUDA" ${way})
+endforeach()
+if(KUHN_CUDA)
+  add_package_test("a .cpp and a .cu link in both orders" find_package ${CMAKE_CUDA_ARCHITECTURES})
+endif()

@@ -1,0 +1,28 @@
+// Where the tests' device calls run: on a stream of their own, and on the last device. With several
+// devices that is not the current one, so the library has to find it from the data.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#if defined(KUHN_STANDIN)
+#include <standin/control.hpp>
+#endif
+
+namespace kuhn::test {
+
+int data_device();
+cudaStream_t data_stream();
+
+/// Returns `call(stream)`. On the stand-in, anything but enqueueing on that stream is a failure.
+template <class Call>
+auto enqueue_only([[maybe_unused]] bool may_allocate, Call call) {
+  cudaStream_t stream = data_stream();
+#if defined(KUHN_STANDIN)
+  const standin::enqueue_only_guard guard(
+      stream, data_device(),
+      may_allocate ? standin::allocation::stream_ordered : standin::allocation::forbidden);
+#endif
+  return call(stream);
+}
+
+}  // namespace kuhn::test

@@ -1,0 +1,23 @@
+# The CUDA sources, compiled as C++ against the stand-in runtime. A source's language is set for a
+# whole directory, which is why this one exists.
+file(GLOB cuda_examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.cu)
+set_source_files_properties(${device_backend_sources} ${device_test_sources} ${cuda_examples}
+  PROPERTIES LANGUAGE CXX)
+
+add_library(kuhn_emulated_backend OBJECT ${device_backend_sources})
+target_link_libraries(kuhn_emulated_backend PUBLIC kuhn_test_support kuhn_standin)
+target_compile_definitions(kuhn_emulated_backend PUBLIC THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
+
+kuhn_add_test_programs(emulated FUZZ_CASES 1000 SOURCES ${device_test_sources})
+
+add_library(kuhn_managed_thrust OBJECT managed_thrust.cpp)
+target_link_libraries(kuhn_managed_thrust PUBLIC kuhn::kuhn kuhn_standin kuhn_warnings)
+target_compile_definitions(kuhn_managed_thrust PUBLIC THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
+foreach(source IN LISTS cuda_examples)
+  cmake_path(GET source STEM name)
+  add_executable(emulated_${name} ${source})
+  target_link_libraries(emulated_${name} PRIVATE kuhn_managed_thrust)
+  target_compile_options(emulated_${name} PRIVATE -O0)
+  add_test(NAME "emulated: example ${name}" COMMAND emulated_${name})
+  set_tests_properties("emulated: example ${name}" PROPERTIES LABELS emulated)
+endforeach()

@@ -1,0 +1,34 @@
+#include "host/float_calls.hpp"
+
+#include <kuhn/kuhn.hpp>
+
+namespace kuhn::test {
+
+solution<> solve_floats(const matrix_view<float>& view, const options& given, threads team) {
+  return assign(view, given, team);
+}
+
+batch_solution<> solve_floats(const batch_view<float>& view, const options& given) {
+  return assign(view, given);
+}
+
+void solve_floats(const matrix_view<float>& view, const outputs& out, workspace scratch,
+                  const options& given) {
+  assign(view, out, scratch, given);
+}
+
+void solve_floats(const batch_view<float>& view, const outputs& out, workspace scratch,
+                  const options& given) {
+  assign(view, out, scratch, given);
+}
+
+std::size_t float_workspace_bytes(const matrix_view<float>& view, const options& given) {
+  return workspace_bytes(view, given);
+}
+
+batch_solution<> solve_function(const cost_function& cost, int count, int rows, int cols,
+                                threads team) {
+  return assign(function_view(cost, count, rows, cols), team);
+}
+
+}  // namespace kuhn::test

@@ -1,0 +1,26 @@
+// Direct calls on the host, compiled once so that no test file instantiates a solver.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+#include <kuhn/options.hpp>
+#include <kuhn/solution.hpp>
+#include <kuhn/views.hpp>
+
+namespace kuhn::test {
+
+using cost_function = std::function<float(int problem, int row, int col)>;
+
+solution<> solve_floats(const matrix_view<float>& view, const options& given = {},
+                        threads team = threads{});
+batch_solution<> solve_floats(const batch_view<float>& view, const options& given = {});
+void solve_floats(const matrix_view<float>& view, const outputs& out, workspace scratch,
+                  const options& given = {});
+void solve_floats(const batch_view<float>& view, const outputs& out, workspace scratch,
+                  const options& given = {});
+std::size_t float_workspace_bytes(const matrix_view<float>& view, const options& given = {});
+batch_solution<> solve_function(const cost_function& cost, int count, int rows, int cols,
+                                threads team);
+
+}  // namespace kuhn::test
