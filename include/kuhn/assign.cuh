@@ -47,7 +47,7 @@ auto assign(const basic_view<Costs, device_memory, IsBatch>& view, const options
             cudaStream_t stream = nullptr) {
   using value_type = typename Costs::value_type;
   const detail::gpu::batch_plan<Costs> plan(view.costs(), view.shape(), given);
-  const int device = plan.find_inputs().device();
+  const int device = plan.find_inputs().device(stream);
   const detail::gpu::device_scope scope(device);
   outputs out;
   device_solution<detail::total_t<value_type>, Index, IsBatch> result(view.shape(), device, stream,

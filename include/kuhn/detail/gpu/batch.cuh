@@ -83,7 +83,7 @@ class batch_plan {
     };
     for_each_output(shape_, count_slots(shape_), add_output, out);
     if (needed > 0) finder.add(scratch.data, "a workspace");
-    const int device = finder.device();
+    const int device = finder.device(stream);
     const device_scope scope(device);
     enqueue(out, needed > 0 ? scratch : workspace{nullptr, 0}, device, stream);
   }

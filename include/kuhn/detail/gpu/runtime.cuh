@@ -32,6 +32,12 @@ inline int device_attribute(cudaDeviceAttr attribute, int device) {
   return value;
 }
 
+inline bool is_capturing(cudaStream_t stream) {
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  check(cudaStreamIsCapturing(stream, &capture), "examining the stream");
+  return capture != cudaStreamCaptureStatusNone;
+}
+
 /// Makes a device current for as long as it lives.
 class device_scope {
  public:
@@ -69,7 +75,17 @@ class device_finder {
     device_ = found.device;
   }
 
-  int device() const { return device_ >= 0 ? device_ : current_device(); }
+  /// With no pointer to go by, the stream decides. A capturing stream may not be asked.
+  int device([[maybe_unused]] cudaStream_t stream) const {
+    if (device_ >= 0) return device_;
+    int device = current_device();
+#if CUDART_VERSION >= 12080
+    if (!is_capturing(stream)) {
+      check(cudaStreamGetDevice(stream, &device), "finding the stream's device");
+    }
+#endif
+    return device;
+  }
 
  private:
   int device_ = -1;

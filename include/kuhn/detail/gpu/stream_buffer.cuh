@@ -50,7 +50,10 @@ using stream_buffer = std::unique_ptr<void, stream_release>;
 inline stream_buffer allocate(std::size_t bytes, int device, cudaStream_t stream) {
   void* memory = nullptr;
   if (bytes > 0) {
-    check(cudaMallocFromPoolAsync(&memory, bytes, memory_pool(device), stream),
+    // A graph owns the memory that it allocates, so a capture has no use for the pool.
+    check(is_capturing(stream)
+              ? cudaMallocAsync(&memory, bytes, stream)
+              : cudaMallocFromPoolAsync(&memory, bytes, memory_pool(device), stream),
           "allocating device memory");
   }
   return {memory, stream_release{device, stream}};
