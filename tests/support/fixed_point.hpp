@@ -46,7 +46,7 @@ class fixed_point {
     for (int limb = 0; limb < Limbs; ++limb) {
       const std::uint64_t partial = limbs_[limb] + (other.limbs_[limb] ^ flip);
       sum.limbs_[limb] = partial + carry;
-      carry = (partial < limbs_[limb]) | (sum.limbs_[limb] < partial);
+      carry = partial < limbs_[limb] || sum.limbs_[limb] < partial;
     }
     return sum;
   }
