@@ -23,7 +23,11 @@ if(NOT KUHN_GOOGLE_BENCHMARK)
   return()
 endif()
 
-find_package(benchmark REQUIRED)
+set(BENCHMARK_ENABLE_TESTING OFF)
+set(BENCHMARK_ENABLE_INSTALL OFF)
+kuhn_find_dependency(benchmark 1.7 CONDA benchmark=1.8.4 --no-deps
+  RELEASE URL https://github.com/google/benchmark/archive/refs/tags/v1.8.4.tar.gz
+          URL_HASH SHA256=3e7059b6b11fb1bbe28e33e02519398ca94c1818874ebed18e504dc6f709be45)
 
 add_library(bench_suite STATIC common/jobs.cpp common/report.cpp common/suite.cpp)
 target_link_libraries(bench_suite PUBLIC bench_common benchmark::benchmark)

@@ -19,7 +19,8 @@ Convert = Callable[[np.ndarray], Array]
 def separate(
     family: Family, rows: int, cols: int, convert: Convert = np.asarray, **details: Any
 ) -> Callable[[Rng], Problem]:
-    count = int(np.clip(2**18 // (rows * cols), 1, 64))
+    # An error ends the loop at its first matrix.
+    count = 1 if details.get("must_raise") else int(np.clip(2**18 // (rows * cols), 1, 256))
     return lambda rng: Problem([convert(family(rng, rows, cols)) for _ in range(count)], **details)
 
 
@@ -31,7 +32,7 @@ def ragged_detr(rng: Rng, convert: Convert = np.asarray) -> Problem:
         costs[:, :count] = families.detr(rng, 300, count)
     batch = convert(padded)
     matrices = [costs[:, :count] for costs, count in zip(batch, counts.tolist(), strict=True)]
-    return Problem(matrices, batch, {"col_counts": convert(counts)})
+    return Problem(matrices, batch, {"col_counts": counts})
 
 
 def _stacked(family: Family, shape: tuple[int, int, int], convert: Convert, rng: Rng) -> Problem:

@@ -8,8 +8,9 @@ from typing import Any
 
 import kuhn
 import numpy as np
+import torch
 
-from problem import Pairs, Problem, pairs_of_map
+from problem import Array, Pairs, Problem, as_numpy, pairs_of_map
 
 
 @dataclass
@@ -61,9 +62,14 @@ def _as_asked(problem: Problem) -> Call:
     return loop(kuhn.linear_sum_assignment, problem.matrices, maximize, tuple)
 
 
+def _as_integers(matrix: Array) -> np.ndarray:
+    """The same memory. NumPy's integer maximum is vectorised for every width."""
+    array = as_numpy(matrix.view(torch.int16) if matrix.dtype is torch.bfloat16 else matrix)
+    return array.view(f"i{array.itemsize}")
+
+
 def _read_once(problem: Problem) -> Call:
-    # NumPy's integer maximum is vectorised for every width, which its float16 one is not.
-    bits = [array.view(f"i{array.itemsize}") for array in problem.arrays if array.size]
+    bits = [_as_integers(matrix) for matrix in problem.matrices]
     return Call(lambda: [np.maximum.reduce(array, None) for array in bits], None)
 
 

@@ -11,7 +11,7 @@ import torch
 
 from cases import training_batches
 from contenders import KUHN, Call, Contender
-from peers import SCIPY, batch_peers, read_maps
+from peers import batch_peers, read_maps
 from problem import Problem
 from race import Patience, Timing, judge, timed
 from suite import Suite
@@ -82,6 +82,5 @@ def cuda_suite(device: str) -> Suite:
     groups = {
         "Triton peer": hungarian,
         "CUDA peer": batch_peers("birder", birder, read_maps, to_device),
-        "Loop on the host": [SCIPY],
     }
     return Suite(training_batches(to_device), groups, [HOST_TIME], race=partial(_race, device))

@@ -16,10 +16,10 @@ SHAPES = ((12, 12), (300, 100), (700, 700))
 
 
 def _scaled_to(dtype: str, costs: np.ndarray) -> np.ndarray:
-    """Integers use about all of their type's range."""
+    """Integers reach a million, or about as far as their type does."""
     if np.dtype(dtype).kind == "b":
         return costs > 0.3
-    scale = np.iinfo(dtype).max / 2 if np.dtype(dtype).kind in "iu" else 1
+    scale = min(np.iinfo(dtype).max / 2, 1e6) if np.dtype(dtype).kind in "iu" else 1
     return (costs.astype(np.float64) * scale).astype(dtype)
 
 
@@ -66,7 +66,8 @@ def _features() -> dict[str, dict[str, Any]]:
     limit = {"cost_limit": 0.125}
     largest = float(np.finfo(np.float32).max)
     return {
-        **{dtype: {"convert": partial(_scaled_to, dtype)} for dtype in (*dtypes, "uint64")},
+        **{dtype: {"convert": partial(_scaled_to, dtype)} for dtype in dtypes},
+        "int64 near 2^62": {"convert": lambda costs: (costs * 2.0**62).astype(np.int64)},
         "float64 near 1e300": {"convert": lambda costs: costs.astype(np.float64) * 1e300},
         "column-major": {"convert": np.asfortranarray},
         "every other column": {"convert": _every_other},

@@ -29,6 +29,8 @@ def isolated(function: Callable[[], Result]) -> Result:
     def in_child() -> None:
         try:
             sender.send(function())
+        except NoResultError as error:
+            sender.send(error)
         except Exception as error:  # A peer may raise anything.
             sender.send(NoResultError(f"{type(error).__name__}: {error}"))
 

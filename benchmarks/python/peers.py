@@ -52,6 +52,10 @@ def _emulate(options: dict[str, Any], costs: np.ndarray) -> np.ndarray:
     return -costs if options.get("maximize") else costs
 
 
+def _has_numpy_view(tensor: torch.Tensor) -> bool:
+    return tensor.is_cpu and not tensor.requires_grad and tensor.dtype != torch.bfloat16
+
+
 @dataclass
 class _NumpySolver:
     """A function of one NumPy matrix. What it needs to take the problem as given is timed too."""
@@ -72,8 +76,12 @@ class _NumpySolver:
 
         solve = emulating if lacking else self.function
 
-        def on_tensor(costs: torch.Tensor, *arguments: Any) -> list[torch.Tensor]:
-            return [torch.from_numpy(side) for side in solve(as_numpy(costs), *arguments)]
+        is_plain = problem.is_torch and _has_numpy_view(problem.matrices[0])
+        convert = torch.Tensor.numpy if is_plain else as_numpy
+
+        def on_tensor(costs: torch.Tensor, *arguments: Any) -> tuple[torch.Tensor, torch.Tensor]:
+            rows, cols = solve(convert(costs), *arguments)
+            return torch.from_numpy(rows), torch.from_numpy(cols)
 
         matrices = [matrix for matrix in problem.matrices if 0 not in matrix.shape]
         arguments = self.arguments(problem.options)

@@ -2,6 +2,7 @@
 
 import gc
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -50,7 +51,7 @@ def _expecting_error(call: Call) -> Call:
             call.run()
         except (ValueError, RuntimeError):
             return
-        raise ValueError("it accepted a problem that has no solution")
+        raise NoResultError("gave an answer where there is none")
 
     return call if call.read is None else Call(run, None)
 
@@ -61,6 +62,7 @@ def _measure(problem: Problem, call: Call, patience: Patience, limit: float) -> 
 
     def in_child() -> Timing:
         gc.disable()
+        warnings.simplefilter("ignore")  # The answer is judged, whatever a peer fears.
         set_deadline(limit)
         seconds, result = timed(call.run)
         set_deadline(0)

@@ -36,6 +36,14 @@ def _fastest_cells(ours: Timing, peers: dict[str, Timing]) -> list[str]:
     return [name, format_seconds(finished[name]), ratio]
 
 
+def _describe_faults(case: str, timings: dict[str, Timing]) -> list[str]:
+    names_by_fault: dict[str, list[str]] = {}
+    for name, timing in timings.items():
+        if timing.fault:
+            names_by_fault.setdefault(timing.fault, []).append(name)
+    return [f"- {case}: {fault} ({', '.join(names)})" for fault, names in names_by_fault.items()]
+
+
 @dataclass
 class Suite:
     cases: Cases
@@ -54,7 +62,7 @@ class Suite:
         for case, problem in inputs:
             timings = self.race(problem, groups, patience)
             print_row([case, *self._cells(problem, timings)])
-            faults += [f"- {case}, {name}: {t.fault}" for name, t in timings.items() if t.fault]
+            faults += _describe_faults(case, timings)
             results = {
                 name: {"seconds": t.seconds, "slower_than": t.slower_than, "fault": t.fault}
                 for name, t in timings.items()
