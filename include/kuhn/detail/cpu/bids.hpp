@@ -14,8 +14,17 @@ struct two_lowest {
   double second;
 };
 
-/// Gives each wanted column to its highest opening bid. `settled[row]` holds the row's best cost,
-/// its second best and its wanted column.
+/// Until the opening bids are settled, `settled[row]` holds the row's two best costs and the column
+/// that it wants, if any.
+KUHN_INLINE void note_opening_bid(market& state, std::int32_t row, std::int32_t col,
+                                  two_lowest costs, double& largest_best) {
+  state.settled[row] = {costs.best, lesser(costs.second, state.limit), col, row};
+  if (col == unmatched) return;
+  state.mark_held(col);
+  largest_best = greater(::fabs(costs.best), largest_best);
+}
+
+/// Gives each wanted column to its highest opening bid.
 KUHN_INLINE void settle_opening_bids(market& state, double largest_best) {
   state.bid_cap = largest_bid(largest_best);
   state.peak = largest_best;
@@ -40,13 +49,15 @@ KUHN_INLINE void settle_opening_bids(market& state, double largest_best) {
     state.col_of_row[row] = has_won ? col : unmatched;
     state.free_rows[state.free_count] = row;
     state.free_count += has_won ? 0 : 1;
+    state.u[row] = has_won ? state.u[row] : -infinity;
   }
 }
 
 /// Returns the row that is free afterwards, or `unmatched`.
 KUHN_INLINE std::int32_t place_bid(market& state, std::int32_t row, std::int32_t col,
-                                   two_lowest values) {
-  const double bid = lesser(lesser(values.second, state.limit) - values.best, state.bid_cap);
+                                   two_lowest values, double epsilon = 0) {
+  const double bid =
+      lesser(lesser(values.second, state.limit) - values.best, state.bid_cap) + epsilon;
   // An eviction that moves no price achieves nothing.
   if (bid == 0 && state.row_of_col[col] != unmatched) return row;
   state.v[col] -= bid;

@@ -7,8 +7,11 @@
 #include <kuhn/detail/cpu/bids.hpp>
 #include <kuhn/detail/cpu/lanes.hpp>
 #include <kuhn/detail/cpu/market.hpp>
+#include <kuhn/detail/cpu/tuning.hpp>
 
 namespace kuhn::detail::cpu {
+
+constexpr std::int64_t dense_step_work(std::int64_t cols) { return 2 * cols + tuning::bid_work; }
 
 template <class Line>
 KUHN_COLD bool has_nan(const Line* line, std::int32_t cols) {

@@ -5,13 +5,8 @@ template <class Line>
 KUHN_ISA bool open_bidding(market& shared, const line_source<Line>& lines, Line* buffer,
                            work_meter& meter) {
   market state = shared;
-  for (std::int32_t col = 0; col < state.cols; col += 8) {
-    for (std::int32_t at = col; at < col + 8; ++at) state.v[at] = 0;
-    for (std::int32_t at = col; at < col + 8; ++at) state.row_of_col[at] = unmatched;
-  }
-  for (std::int32_t col = 0; col < state.cols; col += 32) state.free_col_bits[col >> 5] = ~0U;
+  state.clear_columns();
 
-  // Until prices are set, `settled` holds each row's wanted column and its margin there.
   double largest_best = 0;
   for (std::int32_t row = 0; row < state.rows; ++row) {
     const Line* const line = lines.line(row, buffer);
@@ -21,10 +16,8 @@ KUHN_ISA bool open_bidding(market& shared, const line_source<Line>& lines, Line*
     if (lowest.best < state.limit) {
       col = locate(line, state.cols, static_cast<Line>(lowest.best), state.free_col_bits,
                    lowest.best < lowest.second);
-      state.mark_held(col);
-      largest_best = greater(::fabs(lowest.best), largest_best);
     }
-    state.settled[row] = {lowest.best, lesser(lowest.second, state.limit), col, row};
+    note_opening_bid(state, row, col, lowest, largest_best);
     meter.spend(state.cols);
   }
   settle_opening_bids(state, largest_best);
@@ -51,7 +44,7 @@ KUHN_ISA void bid_again(market& shared, const line_source<Line>& lines, Line* bu
     }
     state.free_rows[still_free] = loser;
     still_free += loser != unmatched ? 1 : 0;
-    meter.spend(state.cols);
+    meter.spend(dense_step_work(state.cols));
   }
   shared.free_count = still_free;
 }
@@ -95,22 +88,23 @@ KUHN_ISA KUHN_INLINE double relax(const market& state, const Line* line, std::in
   return min_across(nearest);
 }
 
-/// Dijkstra's search from a free row, and the augmentation. Returns false if infeasible.
+/// Places a free row by Dijkstra's shortest path to any free column.
 template <class Line>
-KUHN_ISA bool search(market& shared, const line_source<Line>& lines, Line* buffer,
-                     work_meter& meter, std::int32_t source) {
+KUHN_ISA search_result search(market& shared, const line_source<Line>& lines, Line* buffer,
+                              work_meter& meter, std::int32_t source) {
   const market state = shared;
   const std::int32_t length = round_up(state.cols, lanes<double>);
   way_out exit{0, source};
   std::int32_t settled_count = 0;
+  std::int32_t sink = unmatched;
   double nearest = relax<true>(state, lines.line(source, buffer), source, 0);
-  while (nearest < exit.key + state.limit && nearest > -infinity) {
+  while (nearest < exit.key + state.limit) {
+    meter.spend(dense_step_work(state.cols));
     const std::int32_t col = locate(state.distance, length, nearest, state.free_col_bits, false);
     const std::int32_t row = state.row_of_col[col];
     if (row == unmatched) {
-      raise_prices(shared, source, settled_count, nearest);
-      augment(shared, col);
-      return true;
+      sink = col;
+      break;
     }
     state.settled[settled_count++] = {nearest, state.v[col], col, row};
     state.v[col] = -infinity;
@@ -118,8 +112,6 @@ KUHN_ISA bool search(market& shared, const line_source<Line>& lines, Line* buffe
     const double offset = nearest - state.u[row];
     exit.offer(offset, row);
     nearest = relax<false>(state, lines.line(row, buffer), row, offset);
-    meter.spend(state.cols);
   }
-  if (nearest == -infinity) shared.peak = infinity;
-  return end_by_dropping(shared, source, settled_count, exit);
+  return end_search(shared, source, settled_count, sink, nearest, exit);
 }

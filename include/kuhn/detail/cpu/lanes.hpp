@@ -2,6 +2,7 @@
 // operators do not give. lanes_scalar.hpp says what each does.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -23,6 +24,10 @@ KUHN_INLINE std::int32_t lowest_bit(std::uint32_t bits) {
   while ((bits >> position & 1) == 0) ++position;
   return position;
 #endif
+}
+
+KUHN_INLINE std::int32_t count_bits(std::uint32_t bits) {
+  return static_cast<std::int32_t>(std::bitset<32>(bits).count());
 }
 
 KUHN_INLINE void prefetch([[maybe_unused]] const void* address) {

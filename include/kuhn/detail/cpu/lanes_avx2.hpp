@@ -36,6 +36,11 @@ KUHN_LANES doubles widen_lowest(floats values) {
   return _mm256_cvtps_pd(_mm256_castps256_ps128(values));
 }
 
+// Separate loads: the gather instruction is slower on AMD, and on Intel with current microcode.
+KUHN_LANES doubles gather(const double* values, const std::int32_t* at) {
+  return _mm256_setr_pd(values[at[0]], values[at[1]], values[at[2]], values[at[3]]);
+}
+
 KUHN_LANES floats min(floats a, floats b) { return _mm256_min_ps(a, b); }
 KUHN_LANES doubles min(doubles a, doubles b) { return _mm256_min_pd(a, b); }
 KUHN_LANES floats max(floats a, floats b) { return _mm256_max_ps(a, b); }

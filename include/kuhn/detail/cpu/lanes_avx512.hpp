@@ -43,6 +43,11 @@ KUHN_LANES doubles widen_lowest(floats values) {
   return _mm512_maskz_cvtps_pd(all_doubles, half_of<0>(values));
 }
 
+KUHN_LANES doubles gather(const double* values, const std::int32_t* at) {
+  return doubles{values[at[0]], values[at[1]], values[at[2]], values[at[3]],
+                 values[at[4]], values[at[5]], values[at[6]], values[at[7]]};
+}
+
 KUHN_LANES floats min(floats a, floats b) { return _mm512_maskz_min_ps(all_floats, a, b); }
 KUHN_LANES doubles min(doubles a, doubles b) { return _mm512_maskz_min_pd(all_doubles, a, b); }
 KUHN_LANES floats max(floats a, floats b) { return _mm512_maskz_max_ps(all_floats, a, b); }

@@ -31,6 +31,10 @@ KUHN_INLINE doubles load_first(const double* from, std::int32_t count) {
 KUHN_INLINE doubles load_widened(const float* from) { return vcvt_f64_f32(vld1_f32(from)); }
 KUHN_INLINE doubles widen_lowest(floats values) { return vcvt_f64_f32(vget_low_f32(values)); }
 
+KUHN_INLINE doubles gather(const double* values, const std::int32_t* at) {
+  return doubles{values[at[0]], values[at[1]]};
+}
+
 // NEON's own minimum and maximum treat NaN otherwise.
 KUHN_INLINE floats min(floats a, floats b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
 KUHN_INLINE doubles min(doubles a, doubles b) { return vbslq_f64(vcltq_f64(a, b), a, b); }

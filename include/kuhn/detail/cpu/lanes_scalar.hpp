@@ -26,6 +26,8 @@ T load_first(const T* /*from*/, std::int32_t /*count*/) {
 inline double load_widened(const float* from) { return *from; }
 inline double widen_lowest(float values) { return values; }
 
+inline double gather(const double* values, const std::int32_t* at) { return values[*at]; }
+
 /// `b` if either is NaN.
 template <class T>
 T min(T a, T b) {

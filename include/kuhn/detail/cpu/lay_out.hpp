@@ -61,7 +61,7 @@ class line_maker {
       } else {
         for (std::int32_t row = first; row < last; ++row) compute(this, row, copy + row * stride);
       }
-      if (member == 0) meter.spend(std::int64_t{last - first} * length);
+      if (member == 0) meter.keep_alive(std::int64_t{last - first} * length);
     };
     team.for_each(divide_up<std::int64_t>(count, part), copy_part, [] {});
     return {copy, stride};

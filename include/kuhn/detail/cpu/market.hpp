@@ -28,7 +28,6 @@ struct market : matching {
   std::int32_t rows = 0;
   std::int32_t cols = 0;
   double limit = infinity;
-  bool may_drop_rows = false;
   double bid_cap = 0;
   double peak = 0;
 
@@ -51,7 +50,43 @@ struct market : matching {
         predecessor(memory.take<double>(padded_length(most_cols))),
         settled(memory.take<settled_column>(most_rows)) {}
 
+  bool is_free(std::int32_t col) const { return (free_col_bits[col >> 5] >> (col & 31) & 1) != 0; }
+  void mark_free(std::int32_t col) { free_col_bits[col >> 5] |= 1U << (col & 31); }
   KUHN_INLINE void mark_held(std::int32_t col) { free_col_bits[col >> 5] &= ~(1U << (col & 31)); }
+
+  void clear_columns() {
+    for (std::int32_t col = 0; col < cols; col += 8) {
+      for (std::int32_t at = col; at < col + 8; ++at) v[at] = 0;
+      for (std::int32_t at = col; at < col + 8; ++at) row_of_col[at] = unmatched;
+    }
+    for (std::int32_t col = 0; col < cols; col += 32) free_col_bits[col >> 5] = ~0U;
+  }
+
+  /// Leaves `row` free, and not dropped.
+  void release(std::int32_t row) {
+    const std::int32_t col = col_of_row[row];
+    col_of_row[row] = unmatched;
+    u[row] = -infinity;
+    if (col == unmatched) return;
+    row_of_col[col] = unmatched;
+    mark_free(col);
+  }
+
+  /// The columns that will stay unmatched once the free rows are placed.
+  std::int32_t count_spare_cols() const {
+    std::int32_t spare = cols - free_count;
+    for (std::int32_t row = 0; row < rows; ++row) spare -= col_of_row[row] != unmatched ? 1 : 0;
+    return spare;
+  }
+
+  /// Lists the rows that are neither matched nor dropped.
+  void list_free_rows() {
+    free_count = 0;
+    for (std::int32_t row = 0; row < rows; ++row) {
+      free_rows[free_count] = row;
+      free_count += col_of_row[row] == unmatched && !(u[row] >= limit && limit < infinity) ? 1 : 0;
+    }
+  }
 
   /// Gives `col` to `row`. Returns the row that had it, or `unmatched`.
   KUHN_INLINE std::int32_t take(std::int32_t row, std::int32_t col) {
@@ -101,21 +136,32 @@ KUHN_INLINE void augment(market& state, std::int32_t col) {
   }
 }
 
-/// Ends a search that found no free column short of its way out. False if no row may be dropped.
+struct search_result {
+  std::int32_t steps;
+  /// It ran out of columns: there is no full matching.
+  bool is_exhausted;
+};
+
+/// Ends a search at the free column `sink`, `length` away, or by its way out if it found none.
 ///
 /// With no finite limit, prices stop at the last column reached. So a dropped row costs more than
 /// any path without ever being given a number.
-inline bool end_by_dropping(market& state, std::int32_t source, std::int32_t settled_count,
-                            way_out exit) {
+KUHN_INLINE search_result end_search(market& state, std::int32_t source, std::int32_t settled_count,
+                                     std::int32_t sink, double length, way_out exit) {
   const bool has_limit = state.limit < infinity;
-  const double last = settled_count > 0 ? state.settled[settled_count - 1].distance : 0;
-  raise_prices(state, source, settled_count, has_limit ? exit.key + state.limit : last);
-  if (!state.may_drop_rows) return false;
-  if (has_limit) state.u[exit.row] = state.limit;
-  const std::int32_t col = state.col_of_row[exit.row];
-  state.col_of_row[exit.row] = unmatched;
-  if (col != unmatched) augment(state, col);
-  return true;
+  const search_result result{settled_count + 1, sink == unmatched && !has_limit};
+  if (sink == unmatched) {
+    const double last = settled_count > 0 ? state.settled[settled_count - 1].distance : 0;
+    length = has_limit ? exit.key + state.limit : last;
+  }
+  raise_prices(state, source, settled_count, length);
+  if (sink == unmatched) {
+    if (has_limit) state.u[exit.row] = state.limit;
+    sink = state.col_of_row[exit.row];
+    state.col_of_row[exit.row] = unmatched;
+  }
+  if (sink != unmatched) augment(state, sink);
+  return result;
 }
 
 }  // namespace kuhn::detail::cpu

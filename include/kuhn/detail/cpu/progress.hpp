@@ -52,8 +52,15 @@ class work_meter {
 
   /// Throws `cancellation` if the call was cancelled.
   void spend(std::int64_t costs_read) {
-    spent_ += costs_read;
-    if (spent_ >= next_poll_) poll();
+    record(costs_read);
+    keep_alive(costs_read);
+  }
+  /// For work shared among threads: `record` gets all of it, so that budgets do not depend on who
+  /// did what, and `keep_alive` this thread's part as it goes.
+  void record(std::int64_t costs_read) { spent_ += costs_read; }
+  void keep_alive(std::int64_t costs_read) {
+    until_poll_ -= costs_read;
+    if (until_poll_ <= 0) poll();
   }
   std::int64_t spent() const { return spent_; }
 
@@ -66,7 +73,7 @@ class work_meter {
   static constexpr std::int64_t poll_interval = 1 << 19;
 
   KUHN_COLD void poll() {
-    next_poll_ = spent_ + poll_interval;
+    until_poll_ = poll_interval;
     if (is_calling_thread_) call_.report(share_);
     if (call_.is_cancelled()) throw cancellation{};
   }
@@ -75,7 +82,7 @@ class work_meter {
   bool is_calling_thread_;
   double share_ = 0;
   std::int64_t spent_ = 0;
-  std::int64_t next_poll_ = poll_interval;
+  std::int64_t until_poll_ = poll_interval;
 };
 
 }  // namespace kuhn::detail::cpu

@@ -101,3 +101,8 @@ KUHN_ISA KUHN_INLINE std::int32_t locate(const T* values, std::int32_t count, T 
   }
   return held;
 }
+
+template <class Line>
+KUHN_ISA double lowest_value(const Line* line, const double* v, std::int32_t cols, double* values) {
+  return scan_values(line, v, cols, values).best;
+}

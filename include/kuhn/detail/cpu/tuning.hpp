@@ -1,20 +1,69 @@
-// The host back end's numbers. None of them affects whether a result is optimal.
+// The host back end's numbers. None of them affects whether a result is optimal. They come from
+// sweeps on a Zen 3 core over eighteen cost families, from 64 to 4,096 a side and up to 1:2.
 #pragma once
 
 #include <cstdint>
 
 namespace kuhn::detail::cpu::tuning {
 
+// Work is counted in costs read from a line, about 0.2 ns each.
+inline constexpr std::int64_t bid_work = 150;
+inline constexpr std::int64_t offer_work = 50;
+inline constexpr std::int64_t step_work = 500;
+inline constexpr std::int64_t refresh_work = 1000;
+
 /// Starting and joining a thread takes about as long as solving this many costs.
 inline constexpr std::int64_t costs_per_thread = 200'000;
 /// The costs in one task that a thread claims.
 inline constexpr std::int64_t task_costs = 1 << 16;
 
-/// Contiguous lines that need converting are copied only if the copy stays in the L2 cache.
+/// Contiguous lines that need converting are copied only if the copy stays near the core.
 inline constexpr std::int64_t converted_copy_bytes = 256 << 10;
 /// Computed costs are stored up to this size, and recomputed a line at a time beyond it.
 inline constexpr std::int64_t computed_copy_bytes = 272 << 20;
 
-inline constexpr std::int32_t bid_rounds = 4;
+inline constexpr std::int32_t shortlist_length = 16;
+/// A list ends at about this rank among the minima of a line's 32 groups.
+inline constexpr std::int32_t fewest_minima = 11;
+inline constexpr std::int32_t most_minima = 13;
+inline constexpr std::int32_t largest_refresh_batch = 128;
+inline constexpr std::int64_t list_bids_per_row = 3;
+
+/// Shorter lines are searched whole.
+inline constexpr std::int32_t list_cols = 192;
+/// Lists are made at once if the opening bids leave this share of the rows free.
+inline constexpr double list_free_share = 0.25;
+/// From this many rows, the first pass makes the lists too.
+inline constexpr std::int32_t list_opening_rows = 768;
+
+/// Shares of the rows left free by the opening bids.
+inline constexpr double crowded_share = 0.6;
+inline constexpr double very_crowded_share = 0.95;
+inline constexpr std::int32_t crowded_auction_rows = 200;
+/// Below 1, because the last searches are much longer than the first.
+inline constexpr double auction_patience = 0.6;
+
+/// Fewer than a list holds, so that a batch cannot use one up.
+inline constexpr std::int32_t greedy_batch = 8;
+inline constexpr std::int32_t reduction_row_step = 8;
+/// The highest starting price, in spreads of a row's costs.
+inline constexpr double price_headroom = 16;
+
+// Epsilon, in depths of a list unless the name says otherwise.
+inline constexpr double first_epsilon_of_gap = 0.35;
+inline constexpr double first_epsilon = 0.07;
+inline constexpr double coarse_epsilon = 0.2;
+inline constexpr double last_epsilon = 0.02;
+inline constexpr double epsilon_factor = 5;
+
+// Shares of the rows.
+inline constexpr double tolerated_free_share = 0.003;
+inline constexpr double tolerated_priced_share = 0.005;
+inline constexpr double calm_refresh_share = 0.2;
+
+// Budgets, in passes over the matrix.
+inline constexpr double rising_phase_passes = 3;
+inline constexpr double falling_phase_passes = 10;
+inline constexpr double auction_passes = 100;
 
 }  // namespace kuhn::detail::cpu::tuning

@@ -1,0 +1,111 @@
+// Bertsekas's auction with epsilon scaling. Only its prices are kept: they make the exact searches
+// short, and the result is optimal whatever they are.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include <kuhn/detail/cpu/bidding.hpp>
+#include <kuhn/detail/cpu/cost_scales.hpp>
+
+namespace kuhn::detail::cpu {
+
+/// The price of the dearest of the `count` cheapest columns, or of the cheapest if `count` is 0.
+inline double price_of_cheapest(const market& state, const double* v, std::int32_t count) {
+  for (std::int32_t col = 0; col < state.cols; ++col) state.distance[col] = -v[col];
+  return kth_lowest(state.distance, state.cols, greater(count - 1, 0));
+}
+
+/// An optimum's unmatched columns are the cheapest, and cost nothing. This makes that many cost
+/// nothing, as if rows that like all columns alike had bid `epsilon` for them.
+template <class Line>
+void level_spare_cols(market& state, shortlists<Line>& lists, double epsilon) {
+  std::int32_t wanted = state.count_spare_cols();
+  const double dearest = price_of_cheapest(state, state.v, wanted);
+  for (std::int32_t col = 0; col < state.cols; ++col) {
+    wanted -= -state.v[col] < dearest || (-state.v[col] == dearest && state.is_free(col)) ? 1 : 0;
+  }
+  for (std::int32_t row = 0; row < state.rows; ++row) {
+    const std::int32_t col = state.col_of_row[row];
+    if (col == unmatched || -state.v[col] < dearest || (-state.v[col] == dearest && wanted-- > 0)) {
+      state.release(row);
+    }
+  }
+  for (std::int32_t col = 0; col < state.cols; ++col) {
+    state.v[col] = lesser(state.v[col] + (dearest + epsilon), 0.0);
+  }
+  lists.lower_bounds(dearest + epsilon);
+  state.list_free_rows();
+}
+
+/// Bids until few rows are free and few unmatched columns have a price, or the budget is spent.
+template <class Line>
+bool run_phase(market& state, shortlists<Line>& lists, bidding_terms terms, work_meter& meter) {
+  const std::int64_t stop = meter.spent() + terms.budget;
+  while (run_bids(state, lists, terms, meter)) {
+    std::int32_t priced = 0;
+    for (std::int32_t col = 0; col < state.cols; ++col) {
+      priced += state.row_of_col[col] == unmatched && state.v[col] < -terms.epsilon ? 1 : 0;
+    }
+    if (priced <=
+        state.free_count + 2 * terms.tolerated_free + tuning::tolerated_priced_share * state.rows)
+      return true;
+    level_spare_cols(state, lists, terms.epsilon * 1.5);
+    meter.spend(state.cols * std::int64_t{tuning::offer_work});
+    terms.budget = stop - meter.spent();
+    if (terms.budget <= 0) break;
+  }
+  return false;
+}
+
+/// Epsilon first rises until a phase can finish, then falls until prices move little within the
+/// lists. Returns false, with useless prices, if more than `most_stuck` rows cannot be placed.
+template <class Line>
+bool run_auction(market& state, shortlists<Line>& lists, double epsilon, const cost_scales& scales,
+                 bool is_integer, std::int32_t most_stuck, work_meter& meter) {
+  const std::int64_t pass = state.rows * lists.refresh_work();
+  const std::int64_t start = meter.spent();
+  std::int32_t stuck = 0;
+  const auto run_at = [&](double depth, double passes) {
+    // A row left free at a coarse epsilon hides a shortage that is dear to put right at a fine one.
+    const double share =
+        epsilon > depth * tuning::coarse_epsilon ? 0 : tuning::tolerated_free_share;
+    const auto tolerated = static_cast<std::int32_t>(stuck + share * state.rows + 1);
+    state.bid_cap = greater(state.bid_cap, largest_bid(epsilon));
+    return run_phase(state, lists,
+                     {epsilon, tolerated, static_cast<std::int64_t>(passes * pass), false}, meter);
+  };
+
+  release_unhappy_rows(state, lists, epsilon);
+  for (;;) {
+    const std::int32_t free_before = state.free_count;
+    if (run_at(0, tuning::rising_phase_passes)) break;
+    // Rows that even these bids do not place have no ordinary column left. Searches see to them.
+    if (epsilon * 16 > scales.spread || meter.spent() - start > 30 * pass) {
+      if (state.free_count > most_stuck) return false;
+      stuck = state.free_count + state.free_count / 4;
+      break;
+    }
+    epsilon = lesser(epsilon * (2 * state.free_count > free_before ? 16 : 4), scales.spread / 8);
+  }
+
+  for (double passes = 0;
+       (passes = static_cast<double>(meter.spent() - start) / pass) < tuning::auction_passes;) {
+    meter.set_share(0.8 * passes / (passes + 6));
+    const double depth = lesser(typical_depth(state, lists), scales.spread);
+    if (depth == 0 || epsilon <= depth * tuning::last_epsilon) break;
+    if (is_integer && epsilon < 0.25) break;
+    epsilon /= tuning::epsilon_factor;
+    const std::int64_t refreshes_before = lists.refreshes();
+    release_unhappy_rows(state, lists, epsilon);
+    run_at(depth, tuning::falling_phase_passes);
+    // Alike rows make a list's depth follow epsilon down for ever.
+    const bool is_calm =
+        lists.refreshes() - refreshes_before < state.rows * tuning::calm_refresh_share;
+    if (is_calm && epsilon <= scales.depth * tuning::last_epsilon) break;
+  }
+  return true;
+}
+
+}  // namespace kuhn::detail::cpu
