@@ -17,7 +17,7 @@
 namespace kuhn {
 
 /// The device memory that `assign` needs as scratch, often none. It depends on the view's type and
-/// padded sizes, but not on the costs, the per-problem counts or the card. Makes no CUDA call.
+/// padded sizes, but not on the costs, the values of the counts or the card. Makes no CUDA call.
 template <class Costs, bool IsBatch>
 std::size_t workspace_bytes(const basic_view<Costs, device_memory, IsBatch>& view,
                             const options& given = {}) {

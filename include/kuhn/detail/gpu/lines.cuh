@@ -10,7 +10,7 @@
 
 namespace kuhn::detail::gpu {
 
-/// One instruction, where nvcc would multiply in 64 bits with five.
+/// Left to itself, nvcc widens both factors first, which takes twice the instructions.
 KUHN_DEVICE const unsigned char* advance(const unsigned char* start, std::int32_t steps,
                                          std::int32_t stride) {
 #ifdef __CUDA_ARCH__

@@ -38,6 +38,7 @@ struct offer_pass {
   const market& state;
   std::int32_t row_count;
   std::int32_t col_count;
+  double farthest_free_row = 0;
 
   KUHN_DEVICE static std::int32_t row(std::int32_t at) { return at; }
   KUHN_DEVICE std::int32_t col(std::int32_t at) const { return state.list[at].index; }
@@ -48,8 +49,13 @@ struct offer_pass {
     const double value = ieee::to_double(cost) + state.list[at].price;
     if (value < cheapest.best) cheapest = {value, static_cast<std::uint32_t>(at)};
   }
-  KUHN_DEVICE void finish(const result& cheapest, std::int32_t row) const {
-    if (!(cheapest.best < infinity)) return;
+  KUHN_DEVICE void finish(const result& cheapest, std::int32_t row) {
+    if (cheapest.best < infinity) shorten(cheapest, row);
+    if (!state.is_free(row)) return;
+    farthest_free_row = greater(state.note[row].distance, farthest_free_row);
+  }
+
+  KUHN_DEVICE void shorten(const result& cheapest, std::int32_t row) const {
     // No step may count as negative, or rounding could close a cycle.
     const double through =
         greater(cheapest.best - state.u[row], state.note[cheapest.rank].listed_distance);
@@ -101,9 +107,9 @@ KUHN_DEVICE double start_paths(Team& team, const market& state) {
   });
 }
 
-/// Makes all distances below `bound` exact. Offering every improved column at once (Bellman-Ford)
-/// takes few rounds; once that has used `eager_offers`, going nearest first (Dijkstra) bounds the
-/// rest of the work.
+/// Makes exact the distances of the free rows and of all nearer ones. Offering every improved
+/// column at once (Bellman-Ford) takes few rounds; once that has used `eager_offers`, going nearest
+/// first (Dijkstra) bounds the rest of the work.
 template <class Team, class Source>
 KUHN_DEVICE void shorten_paths(Team& team, const market& state, const Source& lines, double bound,
                                std::int32_t eager_offers) {
@@ -131,7 +137,7 @@ KUHN_DEVICE void shorten_paths(Team& team, const market& state, const Source& li
     eager_offers -= offers;
     offer_pass pass{state, state.rows, offers};
     scan(team, lines, pass);
-    team.sync();
+    bound = team.sync_and_max(pass.farthest_free_row);
   }
 }
 

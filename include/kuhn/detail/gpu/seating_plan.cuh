@@ -93,13 +93,17 @@ class seating_plan {
  private:
   static constexpr std::int64_t alignment = 16;
 
-  /// Computed costs. Fewer blocks with a whole copy each, as long as they would still fill a card.
+  /// For computed costs. Blocks are given up for whole copies while half remain, or a card's worth.
   void plan_copies() {
-    constexpr std::int64_t enough_desks = 128;
+    constexpr std::int64_t card_of_desks = 128;
     const std::int64_t whole_copies = tuned_.computed_copy_bytes / greater(tile_bytes_, alignment);
-    desks_ = lesser(desks_, greater(whole_copies, enough_desks));
-    in_workspace_.tile_bytes =
-        lesser(tile_bytes_, tuned_.computed_copy_bytes / desks_ / alignment * alignment);
+    if (whole_copies >= lesser(divide_up<std::int64_t>(desks_, 2), card_of_desks)) {
+      desks_ = lesser(desks_, whole_copies);
+      in_workspace_.tile_bytes = tile_bytes_;
+    } else if (is_ragged_) {
+      // The smaller problems may still fit.
+      in_workspace_.tile_bytes = tuned_.computed_copy_bytes / desks_ / alignment * alignment;
+    }
   }
 
   tuning tuned_;

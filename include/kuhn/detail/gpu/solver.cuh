@@ -40,7 +40,8 @@ struct solver {
 
   template <class Source>
   KUHN_DEVICE attempt finish(const Source& lines, const reading& read, double largest_best) const {
-    if (run_bids(team, state, lines, largest_bid(largest_best), allowed.bid_rounds) == 0) {
+    const std::int32_t rounds = lesser(allowed.bid_rounds, state.rows);
+    if (run_bids(team, state, lines, largest_bid(largest_best), rounds) == 0) {
       return {status::optimal, largest_best};
     }
     return finish_by_paths(team, state, lines, read.may_drop_rows, allowed.eager_passes,

@@ -32,8 +32,8 @@ struct tuning {
   /// Batches up to this size sum their own offsets. Larger ones take a launch for it.
   std::int64_t self_summing_problems = 768;
 
-  /// Rounds of bids after the opening one.
-  std::int32_t bid_rounds = 8;
+  /// Rounds of bids after the opening one, or as many as there are rows if that is fewer.
+  std::int32_t bid_rounds = 16;
   /// A search goes nearest first once it has offered each column this often on average.
   std::int32_t eager_passes = 8;
 };

@@ -1,0 +1,87 @@
+// Bids and searches on problems whose rows compete.
+#include "gpu/tuned.cuh"
+
+namespace kuhn::test {
+namespace {
+
+TEST_CASE("Crowded problems of a detector's size are solved") {
+  check_contract(job_of(family::crowded, 1, 300, 60));
+  job wide = job_of(family::crowded, 1, 60, 300, cost_type::f16);
+  check_contract(wide);
+  wide.axes = column_major;
+  check_contract(wide);
+}
+
+TEST_CASE("Searches are exact with any amount of bidding, eager or nearest first") {
+  for (const int bid_rounds : {0, 100}) {
+    for (const int eager_passes : {0, 1, 1000}) {
+      const scoped_tuning tuned(
+          changed(&tuning::bid_rounds, bid_rounds, changed(&tuning::eager_passes, eager_passes)));
+      for (const family kind : all_families) {
+        check_contract(job_of(kind, 1, 34, 35));
+        check_contract(job_of(kind, 2, 10, 10, cost_type::i32));
+      }
+    }
+  }
+}
+
+TEST_CASE("Rows are dropped one search after another when few pairs are allowed") {
+  const scoped_tuning tuned(changed(&tuning::bid_rounds, 0));
+  dice random(3);
+  for (const int side : {9, 30, 50}) {
+    job call = job_of(family::crowded, 3, side, side + 2);
+    for (problem& one : call.problems)
+      sprinkle(random, one.costs, detail::infinity, 1 - 2.0 / side);
+    for (const options& given : {options{}, with(&options::partial), with_limit(0)}) {
+      call.options = given;
+      check_contract(call);
+    }
+  }
+}
+
+#if defined(KUHN_STANDIN)
+
+TEST_CASE("The order in which threads run never changes a result") {
+  for (const auto& [rows, cols] : {std::pair{9, 9}, {30, 30}, {60, 45}}) {
+    const job call = job_of(family::ties, 3, rows, cols);
+    const result expected = solve(call);
+    for (const std::uint64_t seed : {1, 2, 3}) {
+      const standin::scoped_settings order(standin::current_settings().card, seed);
+      CHECK(agrees_with(solve(call), expected));
+    }
+  }
+}
+
+TEST_CASE("Cards with and without warp reductions agree") {
+  const scoped_tuning tuned(changed(&tuning::eager_passes, 0, blocks_of(128)));
+  const job call = job_of(family::points, 1, 40, 40);
+  const result expected = solve(call);
+  for (const standin::profile& card : standin::profiles) {
+    const standin::scoped_settings other(card);
+    CHECK(agrees_with(solve(call), expected));
+  }
+}
+
+TEST_CASE("Rows are settled together, not one search each") {
+  const scoped_tuning tuned(blocks_of(128));
+  constexpr int side = 120;
+  // Searching from one row at a time takes about ten steps a row here.
+  CHECK(work_done_for(job_of(family::uniform, 1, side, side)).block_barriers < 3 * side);
+  CHECK(work_done_for(job_of(family::constant, 1, side, side)).block_barriers < 10);
+}
+
+TEST_CASE("Rows that tie over the same far columns spread out over them") {
+  const scoped_tuning tuned(blocks_of(64));
+  matrix costs(60, 200, 1);
+  for (int row = 0; row < costs.rows; ++row) {
+    for (int col = 130; col < 195; ++col) costs(row, col) = 0;
+  }
+  const job call = make_job(cost_type::f32, {costs});
+  check_contract(call);
+  CHECK(work_done_for(call).block_barriers < 20);
+}
+
+#endif
+
+}  // namespace
+}  // namespace kuhn::test
