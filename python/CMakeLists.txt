@@ -28,5 +28,23 @@ add_library(kuhn_arguments OBJECT
 target_link_libraries(kuhn_arguments PUBLIC kuhn::kuhn PRIVATE nanobind-static Python::NumPy)
 target_link_libraries(_host PRIVATE kuhn_arguments)
 
+if(KUHN_CUDA)
+  # A wheel must serve cards that its builder lacks. Each entry also runs on the later cards of its
+  # major version, and the driver compiles the last one's PTX for any others.
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
+  endif()
+  enable_language(CUDA)
+  nanobind_add_module(_cuda NOMINSIZE NB_DOMAIN kuhn binding/cuda_module.cu)
+  set_target_properties(_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden)
+  target_compile_options(_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--threads=0>)
+  target_link_libraries(_cuda PRIVATE kuhn_arguments kuhn::gpu)
+  install(TARGETS _cuda DESTINATION kuhn)
+endif()
+
+if(KUHN_STANDIN)
+  add_subdirectory(tests/standin)
+endif()
+
 install(TARGETS _host DESTINATION kuhn)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include" DESTINATION kuhn)

@@ -26,13 +26,13 @@ if TYPE_CHECKING:
 def _framework_of(value: Any) -> Any:
     """The module that handles a PyTorch or CuPy array, found without importing either."""
     if hasattr(type(value), "__torch_function__"):
-        from kuhn import _torch
+        import kuhn._torch  # Far quicker to repeat than `from kuhn import`.
 
-        return _torch
+        return kuhn._torch
     if type(value).__module__ == "cupy":
-        from kuhn import _cupy
+        import kuhn._cupy
 
-        return _cupy
+        return kuhn._cupy
     return None
 
 
@@ -164,5 +164,5 @@ def match_points(
 
 
 def get_include() -> str:
-    """The folder to put on a compiler's include path for `<kuhn/kuhn.hpp>` and `<kuhn/kuhn.cuh>`."""
+    """The folder for a compiler's include path, to find `<kuhn/kuhn.hpp>` and `<kuhn/kuhn.cuh>`."""
     return str(Path(_host.__file__).parent / "include")

@@ -51,8 +51,8 @@ def _view(memory: Any, code: int, shape: tuple[int, ...], _: object, offset: int
     return cupy.ndarray(shape, dtype, memory.data + offset * dtype.itemsize)
 
 
-def _solve(source: str, device: Any, *arguments: Any) -> Outputs:
-    context = (device.id, cupy.cuda.get_current_stream().ptr, _allocate, False)
+def _solve(source: str, *arguments: Any) -> Outputs:
+    context = (cupy.cuda.get_current_stream().ptr, _allocate, False)
     memory, layout = getattr(_device.back_end(), source)(*arguments, context)
     return _device.PackedOutputs(memory, layout, _view)
 
@@ -76,7 +76,7 @@ def assign(
             described = [_describe("cost", matrix.astype(dtype, copy=False)) for matrix in cost]
         rows = _describe_counts("row_counts", row_counts, first)
         cols = _describe_counts("col_counts", col_counts, first)
-        return _solve("assign", first.device, described, rows, cols, layout, max_cols, settings)
+        return _solve("assign", described, rows, cols, layout, max_cols, settings)
 
 
 def match_points(
@@ -90,7 +90,6 @@ def match_points(
     with x.device:
         return _solve(
             "match_points",
-            x.device,
             _describe("x", x.astype(dtype, copy=False)),
             _describe("y", y.astype(dtype, copy=False)),
             _describe_counts("x_counts", x_counts, x),

@@ -19,7 +19,7 @@ Or move the costs to the CPU first."""
 def back_end() -> Any:
     """`kuhn._cuda`. It has `kuhn._host`'s cost sources, and each takes a last argument
 
-    `(device, stream, allocate, separately)`, where `allocate(shape, dtype)` gives an array and its
+    `(stream, allocate, separately)`, where `allocate(shape, dtype)` gives an array and its
     address. It returns a tuple of the outputs if `separately`, and otherwise one int64 array that
     holds them all, with its `OutputLayout`.
     """

@@ -68,10 +68,9 @@ def solve(source: str, like: Tensor, *arguments: Any, separately: bool = False) 
     if not like.is_cuda:
         raise ValueError(f"kuhn runs on CPUs and CUDA, not on {like.device}: move the tensor first")
     function = getattr(_device.back_end(), source)
-    device = like.get_device()
     # torch.cuda.current_stream builds an object, which takes as long as a launch.
-    stream = torch._C._cuda_getCurrentRawStream(device)
-    result = function(*arguments, (device, stream, functools.partial(_allocate, like), separately))
+    stream = torch._C._cuda_getCurrentRawStream(like.get_device())
+    result = function(*arguments, (stream, functools.partial(_allocate, like), separately))
     return result if separately else _device.PackedOutputs(result[0], result[1], _view)
 
 

@@ -16,25 +16,31 @@ from kuhn._solution import OUTPUT_COUNT, Outputs
 from kuhn._torch import batching, eager
 
 _library = torch.library.Library("kuhn", "FRAGMENT")
+# TorchScript is being removed from PyTorch.
+_is_jit_tracing = getattr(torch._C, "_is_tracing", lambda: False)
 
-# A schema has no unions, so counts come either as tensors beside the costs or as lists.
-COUNTS = "Tensor? row_counts, Tensor? col_counts, SymInt[]? row_list, SymInt[]? col_list"
-SETTINGS = (
+# How a solve's schema ends. There are no unions, so counts come either as tensors beside the costs
+# or as lists. The settings follow, in the order of `_host.Settings`.
+SOLVE_SCHEMA = (
+    "Tensor? row_counts, Tensor? col_counts, SymInt[]? row_list, SymInt[]? col_list, "
     "bool maximize, float? cost_limit, bool partial, bool nan_is_forbidden, "
-    "bool offset_pair_cols, str method, int threads, bool progress"
+    "bool offset_pair_cols, str method, int threads, bool progress) "
+    f"-> ({', '.join(['Tensor'] * OUTPUT_COUNT)})"
 )
-OUTPUTS = f"({', '.join(['Tensor'] * OUTPUT_COUNT)})"
 
 
 def is_needed(tensors: Sequence[Tensor]) -> bool:
     """Whether something is tracing, transforming or wrapping `tensors`, and must see an op."""
+    if torch.compiler.is_compiling():
+        return True
+    for tensor in tensors:
+        if type(tensor) is not Tensor:
+            return True
     return (
-        torch.compiler.is_compiling()
-        or tensors[0].is_meta
+        tensors[0].is_meta
         or torch._C._are_functorch_transforms_active()
         or torch._C._len_torch_dispatch_stack() > 0
-        or torch._C._is_tracing()
-        or any([type(tensor) is not Tensor for tensor in tensors])
+        or _is_jit_tracing()
     )
 
 
@@ -55,7 +61,7 @@ def register(
 
 
 def split_counts(names: Sequence[str], counts: Sequence[Any], costs: Tensor) -> list[Any]:
-    """Two counts arguments as the four of `COUNTS`, each with an entry for every problem."""
+    """Two counts arguments as the four of `SOLVE_SCHEMA`, each with an entry for every problem."""
     tensors, lists = [], []
     for name, sizes in zip(names, counts, strict=True):
         if isinstance(sizes, Tensor):
@@ -200,14 +206,14 @@ def _map_pairs(info: Any, dims: Sequence[Any], *arguments: Any) -> Any:
 
 register(
     "assign",
-    f"(Tensor[] costs, bool is_list, str layout, SymInt? max_cols, {COUNTS}, {SETTINGS}) -> {OUTPUTS}",
+    f"(Tensor[] costs, bool is_list, str layout, SymInt? max_cols, {SOLVE_SCHEMA}",
     _run_assign,
     _fake_assign,
     _map_assign,
 )
 register(
     "match_points",
-    f"(Tensor x, Tensor y, str metric, {COUNTS}, {SETTINGS}) -> {OUTPUTS}",
+    f"(Tensor x, Tensor y, str metric, {SOLVE_SCHEMA}",
     _run_match_points,
     _fake_match_points,
     _map_match_points,

@@ -1,0 +1,80 @@
+// What kuhn._cuda has, and the runtime calls that the tests need to play a framework's part.
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+#include <standin/control.hpp>
+#include "cuda_bindings.cuh"
+
+namespace {
+
+namespace nb = nanobind;
+using address = std::uintptr_t;
+using kuhn::detail::gpu::check;
+using kuhn::detail::gpu::device_scope;
+
+template <class Pointer>
+Pointer to(address value) {
+  return reinterpret_cast<Pointer>(value);  // NOLINT(performance-no-int-to-ptr)
+}
+
+address make_stream(int device) {
+  const device_scope scope(device);
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
+  return reinterpret_cast<address>(stream);
+}
+
+address allocate(std::size_t bytes, int device, address stream) {
+  const device_scope scope(device);
+  void* memory = nullptr;
+  check(cudaMallocAsync(&memory, bytes, to<cudaStream_t>(stream)), "allocating");
+  return reinterpret_cast<address>(memory);
+}
+
+/// Waits for `stream` alone, so that work on any other has not run.
+void copy(address target, address source, std::size_t bytes, address stream) {
+  check(cudaMemcpyAsync(to<void*>(target), to<void*>(source), bytes, cudaMemcpyDefault,
+                        to<cudaStream_t>(stream)),
+        "copying");
+  check(cudaStreamSynchronize(to<cudaStream_t>(stream)), "waiting");
+}
+
+nb::object enqueue_only(const nb::callable& body, int device, address stream) {
+  nb::object result;
+  const auto failures = standin::catch_failures([&] {
+    const standin::enqueue_only_guard guard(to<cudaStream_t>(stream), device,
+                                            standin::allocation::stream_ordered);
+    result = body();
+  });
+  if (!failures.empty()) throw std::runtime_error(failures.front().message);
+  return result;
+}
+
+nb::tuple capture(const nb::callable& body, address stream) {
+  check(cudaStreamBeginCapture(to<cudaStream_t>(stream), cudaStreamCaptureModeGlobal), "capturing");
+  const nb::object result = body();
+  cudaGraph_t graph = nullptr;
+  check(cudaStreamEndCapture(to<cudaStream_t>(stream), &graph), "ending a capture");
+  cudaGraphExec_t runnable = nullptr;
+  check(cudaGraphInstantiate(&runnable, graph, 0), "instantiating a graph");
+  const auto replay = [runnable, stream] {
+    check(cudaGraphLaunch(runnable, to<cudaStream_t>(stream)), "replaying a graph");
+  };
+  return nb::make_tuple(result, nb::cpp_function(replay));
+}
+
+}  // namespace
+
+NB_MODULE(_standin, module) {
+  kuhn::python::bind_cuda(module);
+  module.def("make_stream", &make_stream);
+  module.def("allocate", &allocate);
+  module.def("free", [](address memory) { check(cudaFree(to<void*>(memory)), "freeing"); });
+  module.def("copy", &copy);
+  module.def("enqueue_only", &enqueue_only);
+  module.def("capture", &capture);
+}

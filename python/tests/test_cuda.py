@@ -1,0 +1,206 @@
+"""The CUDA path. Each test runs for PyTorch and CuPy, on the stand-in runtime and on a real GPU."""
+
+import sys
+
+import devices
+import numpy as np
+import pytest
+import standin_devices
+import torch
+from support import (
+    COST_TYPES,
+    DUALS,
+    FIELDS,
+    OpRecorder,
+    assert_pairs_are_scipys,
+    assert_same_fields,
+    fields_of,
+    random,
+    tensor,
+)
+
+import kuhn
+
+DEVICES = {
+    "torch-standin": lambda: standin_devices.on_standin(standin_devices.Torch),
+    "cupy-standin": lambda: standin_devices.on_standin(standin_devices.CuPy),
+    "torch-gpu": devices.torch_on_gpu,
+    "cupy-gpu": devices.cupy_on_gpu,
+}
+
+
+def named(prefix):
+    return [
+        pytest.param(name, marks=[pytest.mark.gpu] if name.endswith("gpu") else [])
+        for name in DEVICES
+        if name.startswith(prefix)
+    ]
+
+
+@pytest.fixture(params=named(""))
+def device(request):
+    with DEVICES[request.param]() as chosen:
+        yield chosen
+
+
+def only(prefix):
+    return pytest.mark.parametrize("device", named(prefix), indirect=True)
+
+
+def assert_equals_host(device, solution, expected):
+    """Duals are not unique, so the back ends' may differ."""
+    assert_same_fields(fields_of(solution, device.get), fields_of(expected), ignoring=DUALS)
+
+
+# Each takes costs of [4, 9, 12].
+CALLS = {
+    "matrix": lambda cost: kuhn.assign(cost[1], maximize=True),
+    "batch": lambda cost: kuhn.assign(cost.reshape(2, 2, 9, 12), cost_limit=0.1),
+    "strided": lambda cost: kuhn.assign(cost[1::2, 2:, ::3].swapaxes(1, 2)),
+    "list": lambda cost: kuhn.assign([cost[0], cost[1, :0], cost[3, 2:].swapaxes(0, 1)]),
+    "padded": lambda cost: kuhn.assign(cost, row_counts=[9, 1, 4, 0], col_counts=[3, 12, 0, 5]),
+    "diagonal": lambda cost: kuhn.assign(cost, col_counts=[3, 0, 7, 2], layout="diagonal_blocks"),
+    "columns": lambda cost: kuhn.assign(
+        cost[0], col_counts=[2, 10], layout="column_blocks", offset_pair_cols=True
+    ),
+    "no problems": lambda cost: kuhn.assign(cost[:0]),
+    "no columns": lambda cost: kuhn.assign(cost[:, :, :0]),
+    "points": lambda cost: kuhn.match_points(cost[:2, :, :3], cost[2:, 1:, 3:6], x_counts=[9, 4]),
+}
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_only_enqueues_and_equals_the_host(device, name):
+    values = random(4, 9, 12, dtype="float32")
+    cost = device.put(values)
+    assert_equals_host(device, device.enqueue_only(lambda: CALLS[name](cost)), CALLS[name](values))
+
+
+@only("torch")
+@pytest.mark.parametrize("name", CALLS)
+def test_the_op_equals_the_host(device, name):
+    values = random(4, 9, 12)
+    cost = device.put(values)
+    with OpRecorder() as recorded:
+        solution = CALLS[name](cost)
+    assert recorded.op is not None
+    assert_equals_host(device, solution, CALLS[name](values))
+
+
+def test_reads_every_type(device):
+    for dtype in COST_TYPES:
+        values = (random(2, 7, 5) * 100).astype(dtype)
+        found = kuhn.assign(device.put(values))
+        total = device.get(found.total)
+        assert total.tolist() == kuhn.assign(values).total.tolist()
+        assert total.dtype == (np.float64 if values.dtype.kind == "f" else np.int64)
+        duals = device.get(found.row_duals).sum(-1) + device.get(found.col_duals).sum(-1)
+        np.testing.assert_allclose(duals, total, atol=1e-9)
+
+
+@only("torch")
+def test_reads_bfloat16(device):
+    values = tensor(6, 9).bfloat16()
+    cost = device.put(values.view(torch.int16).numpy()).view(torch.bfloat16)
+    assert device.get(kuhn.assign(cost).total) == kuhn.assign(values).total.item()
+
+
+@only("cupy")
+def test_reads_negative_strides(device):
+    values = random(2, 5, 6)
+    found = kuhn.assign(device.put(values)[::-1, :, ::-1])
+    assert_equals_host(device, found, kuhn.assign(values[::-1, :, ::-1]))
+
+
+@only("torch")
+def test_takes_counts_in_a_cpu_tensor(device):
+    values, counts = random(2, 5, 6), torch.tensor([6, 1])
+    cost = device.put(values)
+    found = device.enqueue_only(lambda: kuhn.assign(cost, col_counts=counts))
+    assert_equals_host(device, found, kuhn.assign(values, col_counts=counts))
+
+
+def test_a_problem_too_large_for_shared_memory_gets_a_workspace(device):
+    values = random(9000, 12)
+    cost = device.put(values)
+    assert_equals_host(device, device.enqueue_only(lambda: kuhn.assign(cost)), kuhn.assign(values))
+
+
+@pytest.mark.parametrize("dtype", [np.int32, np.int64])
+def test_a_graph_replays_on_new_costs_and_counts(device, dtype):
+    cost, counts = device.put(random(3, 8, 5)), device.put(np.array([5, 5, 5], dtype))
+    found, replay = device.capture(lambda: kuhn.assign(cost, col_counts=counts))
+    for seed, sizes in enumerate([[2, 0, 5], [1, 4, 3]], start=1):
+        device.overwrite(cost, random(3, 8, 5, seed=seed))
+        device.overwrite(counts, np.array(sizes, dtype))
+        replay()
+        expected = kuhn.assign(tensor(3, 8, 5, seed=seed), col_counts=torch.tensor(sizes))
+        assert_equals_host(device, found, expected)
+
+
+def test_a_bad_count_on_the_device_fails_only_its_problem(device):
+    found = kuhn.assign(device.put(random(2, 4, 3)), col_counts=device.put(np.array([2, 4])))
+    assert device.get(found.pair_count).tolist() == [2, 0]
+    with pytest.raises(kuhn.SolveError, match="problem 1: invalid size"):
+        found.check()
+
+
+def test_linear_sum_assignment_stays_on_the_device(device):
+    values = random(7, 5)
+    pairs = kuhn.linear_sum_assignment(device.put(values))
+    assert_pairs_are_scipys([[device.get(side) for side in pairs]], [values])
+    with pytest.raises(ValueError, match="matrix contains invalid numeric entries"):
+        kuhn.linear_sum_assignment(device.put(values * np.nan))
+
+
+@pytest.mark.parametrize("device", ["torch-standin", "cupy-standin"], indirect=True)
+def test_a_build_without_cuda_says_how_to_get_it(device):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "kuhn._cuda", None)
+        with pytest.raises(RuntimeError, match="put nvcc on PATH"):
+            kuhn.assign(device.put(random(2, 2)))
+
+
+@pytest.fixture
+def gpu():
+    with devices.torch_on_gpu() as device:
+        yield device
+
+
+@pytest.mark.gpu
+@pytest.mark.parametrize("mode", ["default", "reduce-overhead"])
+def test_inductor_compiles_it(gpu, mode):
+    def match(cost, counts):
+        found = kuhn.assign(cost * 2, col_counts=counts)
+        return [getattr(found, field) for field in FIELDS]
+
+    compiled = torch.compile(match, fullgraph=True, mode=mode)
+    for seed in range(4):
+        cost, counts = gpu.put(random(6, 30, 9, seed=seed)), gpu.put(np.arange(6) + seed)
+        torch.testing.assert_close(compiled(cost, counts), match(cost, counts))
+
+
+@pytest.mark.gpu
+def test_the_gradient_never_waits(gpu):
+    values = tensor(10, 9).requires_grad_()
+    cost = gpu.put(values.numpy(force=True)).requires_grad_()
+
+    def gradient(cost):
+        total = kuhn.assign(cost, col_counts=[2, 7], layout="column_blocks").total
+        return torch.autograd.grad(total.sum(), cost)[0]
+
+    np.testing.assert_equal(
+        gpu.get(gpu.enqueue_only(lambda: gradient(cost))), gradient(values).numpy()
+    )
+
+
+@pytest.mark.gpu
+def test_autocast_and_pairs_work_on_half_precision_products(gpu):
+    features = gpu.put(random(4, 20, 8, dtype="float32"))
+    with torch.autocast("cuda"):
+        cost = features @ features[:, :6].mT
+        found = kuhn.assign(cost)
+    totals = [
+        matrix.double()[pair].sum().item() for matrix, pair in zip(cost, found.pairs(), strict=True)
+    ]
+    assert totals == kuhn.assign(cost.cpu()).total.tolist()
