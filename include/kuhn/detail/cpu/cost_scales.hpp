@@ -18,7 +18,7 @@ struct cost_scales {
 };
 
 /// Reorders `values`.
-inline double kth_lowest(double* values, std::int32_t count, std::int32_t k) {
+KUHN_NOINLINE inline double kth_lowest(double* values, std::int32_t count, std::int32_t k) {
   std::nth_element(values, values + k, values + count);
   return values[k];
 }
@@ -29,7 +29,7 @@ inline double median_scale(double* values, std::int32_t count) {
 
 /// How far a list's values reach above its best, or 0 if none does.
 template <class Line>
-double typical_depth(const market& state, const shortlists<Line>& lists) {
+KUHN_COLD double typical_depth(const market& state, const shortlists<Line>& lists) {
   constexpr std::int32_t samples = 15;
   double depths[samples];
   std::int32_t count = 0;

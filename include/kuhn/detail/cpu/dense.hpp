@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include <kuhn/detail/cpu/bids.hpp>
+#include <kuhn/detail/cpu/job.hpp>
 #include <kuhn/detail/cpu/lanes.hpp>
 #include <kuhn/detail/cpu/market.hpp>
 #include <kuhn/detail/cpu/tuning.hpp>
@@ -27,3 +28,22 @@ KUHN_COLD bool has_nan(const Line* line, std::int32_t cols) {
 #include <kuhn/detail/cpu/each_isa.inl>
 #define KUHN_ISA_BODY <kuhn/detail/cpu/dense.inl>
 #include <kuhn/detail/cpu/each_isa.inl>
+
+namespace kuhn::detail::cpu {
+
+template <class Line>
+class dense_method {
+ public:
+  explicit dense_method(const job<Line>& work) : work_(work) {}
+
+  bool open_bidding() const { return KUHN_FOR_ACTIVE_ISA(open_bidding<Line>)(work_); }
+  void bid_again() const { KUHN_FOR_ACTIVE_ISA(bid_again<Line>)(work_); }
+  search_result search(std::int32_t row) const {
+    return KUHN_FOR_ACTIVE_ISA(search<Line>)(work_, row);
+  }
+
+ private:
+  const job<Line>& work_;
+};
+
+}  // namespace kuhn::detail::cpu

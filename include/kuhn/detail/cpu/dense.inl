@@ -2,14 +2,13 @@
 
 /// Every row bids once, at zero prices. Returns false if a cost is invalid.
 template <class Line>
-KUHN_ISA bool open_bidding(market& shared, const line_source<Line>& lines, Line* buffer,
-                           work_meter& meter) {
-  market state = shared;
+KUHN_ISA bool open_bidding(const job<Line>& work) {
+  market state = work.state;
   state.clear_columns();
 
   double largest_best = 0;
   for (std::int32_t row = 0; row < state.rows; ++row) {
-    const Line* const line = lines.line(row, buffer);
+    const Line* const line = work.lines.line(row, work.buffer);
     const two_lowest lowest = scan_costs(line, state.cols);
     if (!is_valid_cost(lowest.best)) return false;
     std::int32_t col = unmatched;
@@ -18,23 +17,22 @@ KUHN_ISA bool open_bidding(market& shared, const line_source<Line>& lines, Line*
                    lowest.best < lowest.second);
     }
     note_opening_bid(state, row, col, lowest, largest_best);
-    meter.spend(state.cols);
+    work.meter.spend(state.cols);
   }
   settle_opening_bids(state, largest_best);
-  shared = state;
+  work.state = state;
   return true;
 }
 
 /// One round of bids by the free rows.
 template <class Line>
-KUHN_ISA void bid_again(market& shared, const line_source<Line>& lines, Line* buffer,
-                        work_meter& meter) {
-  market state = shared;
+KUHN_ISA void bid_again(const job<Line>& work) {
+  market state = work.state;
   std::int32_t still_free = 0;
   for (std::int32_t at = 0; at < state.free_count; ++at) {
     const std::int32_t row = state.free_rows[at];
     const two_lowest lowest =
-        scan_values(lines.line(row, buffer), state.v, state.cols, state.distance);
+        scan_values(work.lines.line(row, work.buffer), state.v, state.cols, state.distance);
     std::int32_t loser = row;
     if (lowest.best < state.limit) {
       const std::int32_t col =
@@ -44,9 +42,9 @@ KUHN_ISA void bid_again(market& shared, const line_source<Line>& lines, Line* bu
     }
     state.free_rows[still_free] = loser;
     still_free += loser != unmatched ? 1 : 0;
-    meter.spend(dense_step_work(state.cols));
+    work.meter.spend(dense_step_work(state.cols));
   }
-  shared.free_count = still_free;
+  work.state.free_count = still_free;
 }
 
 template <bool IsFirst>
@@ -90,16 +88,15 @@ KUHN_ISA KUHN_INLINE double relax(const market& state, const Line* line, std::in
 
 /// Places a free row by Dijkstra's shortest path to any free column.
 template <class Line>
-KUHN_ISA search_result search(market& shared, const line_source<Line>& lines, Line* buffer,
-                              work_meter& meter, std::int32_t source) {
-  const market state = shared;
+KUHN_ISA search_result search(const job<Line>& work, std::int32_t source) {
+  const market state = work.state;
   const std::int32_t length = round_up(state.cols, lanes<double>);
   way_out exit{0, source};
   std::int32_t settled_count = 0;
   std::int32_t sink = unmatched;
-  double nearest = relax<true>(state, lines.line(source, buffer), source, 0);
+  double nearest = relax<true>(state, work.lines.line(source, work.buffer), source, 0);
   while (nearest < exit.key + state.limit) {
-    meter.spend(dense_step_work(state.cols));
+    work.meter.spend(dense_step_work(state.cols));
     const std::int32_t col = locate(state.distance, length, nearest, state.free_col_bits, false);
     const std::int32_t row = state.row_of_col[col];
     if (row == unmatched) {
@@ -111,7 +108,7 @@ KUHN_ISA search_result search(market& shared, const line_source<Line>& lines, Li
     state.distance[col] = infinity;
     const double offset = nearest - state.u[row];
     exit.offer(offset, row);
-    nearest = relax<false>(state, lines.line(row, buffer), row, offset);
+    nearest = relax<false>(state, work.lines.line(row, work.buffer), row, offset);
   }
-  return end_search(shared, source, settled_count, sink, nearest, exit);
+  return end_search(work.state, source, settled_count, sink, nearest, exit);
 }

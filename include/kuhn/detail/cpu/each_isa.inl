@@ -15,15 +15,26 @@ namespace kuhn::detail::cpu::avx2 {
 }  // namespace kuhn::detail::cpu::avx2
 #endif
 
-#define KUHN_ISA
 #if defined(KUHN_NEON)
 namespace kuhn::detail::cpu::neon {
+#define KUHN_ISA
 #include KUHN_ISA_BODY
+#undef KUHN_ISA
 }  // namespace kuhn::detail::cpu::neon
 #endif
 
+// Beside a vector set the scalar one is hardly ever run, and optimising it would take longest.
 namespace kuhn::detail::cpu::scalar {
+#if defined(KUHN_X86) || defined(KUHN_NEON)
+#define KUHN_ISA __attribute__((cold))
+#else
+#define KUHN_ISA
+#endif
+#pragma push_macro("KUHN_UNROLL")
+#undef KUHN_UNROLL
+#define KUHN_UNROLL
 #include KUHN_ISA_BODY
-}  // namespace kuhn::detail::cpu::scalar
+#pragma pop_macro("KUHN_UNROLL")
 #undef KUHN_ISA
+}  // namespace kuhn::detail::cpu::scalar
 #undef KUHN_ISA_BODY

@@ -19,22 +19,21 @@ class frontier {
   /// The nearest free column so far, if the search stops at one. It sets the horizon.
   std::int32_t sink = unmatched;
 
-  frontier(host_arena& memory, std::int32_t most_rows, std::int32_t most_cols, market& state,
-           shortlists<Line>& lists)
+  frontier(host_arena& memory, market& state, shortlists<Line>& lists, work_meter& meter)
       : state_(state),
         lists_(lists),
-        columns_(memory, most_cols),
-        bounds_(memory, most_rows),
-        offsets_(memory.take<double>(most_rows)),
-        is_refreshed_(memory.take<bool>(most_rows)) {}
+        meter_(meter),
+        columns_(memory, state.cols),
+        bounds_(memory, state.rows),
+        offsets_(memory.take<double>(state.rows)),
+        is_refreshed_(memory.take<bool>(state.rows)) {}
 
   /// Call before a series of searches.
-  void reset(bool stops_at_free_col, work_meter& meter) {
+  void reset(bool stops_at_free_col) {
     std::fill_n(state_.distance, padded_length(state_.cols), infinity);
     columns_.clear();
     bounds_.clear();
     stops_at_free_col_ = stops_at_free_col;
-    meter_ = &meter;
   }
 
   /// Forgets the columns that were reached but not settled.
@@ -45,15 +44,15 @@ class frontier {
   }
 
   /// Offers the paths through `row`. `offset` is its distance less its u.
-  KUHN_INLINE void enter(std::int32_t row, double offset) {
-    meter_->spend(tuning::step_work);
+  void enter(std::int32_t row, double offset) {
+    meter_.spend(tuning::step_work);
     offsets_[row] = offset;
     is_refreshed_[row] = false;
     relax_list(row);
   }
 
   /// `length` is below the column's distance.
-  KUHN_INLINE void offer(std::int32_t col, double length, std::int32_t from_row) {
+  void offer(std::int32_t col, double length, std::int32_t from_row) {
     state_.predecessor[col] = from_row;
     const std::int32_t holder = state_.row_of_col[col];
     if (holder != unmatched) {
@@ -69,7 +68,7 @@ class frontier {
   }
 
   /// Returns the nearest column and gives its distance, or `unmatched` at the horizon.
-  KUHN_INLINE std::int32_t settle_next(double& length) {
+  std::int32_t settle_next(double& length) {
     while (bounds_.lowest() < lesser(columns_.lowest(), horizon)) look_further(bounds_.pop());
     if (!(columns_.lowest() < horizon)) return unmatched;
     length = columns_.lowest();
@@ -91,7 +90,7 @@ class frontier {
   }
 
   /// First with a new list, then with the whole line.
-  void look_further(std::int32_t row) {
+  KUHN_NOINLINE void look_further(std::int32_t row) {
     if (!is_refreshed_[row]) {
       is_refreshed_[row] = true;
       lists_.refresh(row);
@@ -102,12 +101,12 @@ class frontier {
         relax_unlisted_(lists_.line(row), state_, offsets_[row], horizon, found);
     for (std::int32_t at = 0; at < count; ++at)
       offer(found.cols[at], found.values[found.cols[at]], row);
-    meter_->spend(lists_.refresh_work() + count * std::int64_t{tuning::offer_work});
+    meter_.spend(lists_.refresh_work() + count * std::int64_t{tuning::offer_work});
   }
 
   market& state_;
   shortlists<Line>& lists_;
-  work_meter* meter_ = nullptr;
+  work_meter& meter_;
   heap columns_;
   heap bounds_;
   double* offsets_;

@@ -7,6 +7,12 @@
 #define KUHN_NEON 1
 #endif
 
+#if defined(__GNUC__)
+#define KUHN_NOINLINE __attribute__((noinline))
+#else
+#define KUHN_NOINLINE
+#endif
+
 #define KUHN_TARGET_AVX2 __attribute__((target("avx2,fma,bmi,popcnt")))
 #define KUHN_TARGET_AVX512 __attribute__((target("avx512f,avx2,fma,bmi,popcnt")))
 

@@ -5,8 +5,6 @@
 #include <cstdint>
 
 #include <kuhn/detail/arena.hpp>
-#include <kuhn/detail/cpu/line_source.hpp>
-#include <kuhn/detail/cpu/progress.hpp>
 #include <kuhn/detail/problem.hpp>
 
 namespace kuhn::detail::cpu {
@@ -25,8 +23,8 @@ struct settled_column {
 };
 
 struct market : matching {
-  std::int32_t rows = 0;
-  std::int32_t cols = 0;
+  std::int32_t rows;
+  std::int32_t cols;
   double limit = infinity;
   double bid_cap = 0;
   double peak = 0;
@@ -44,6 +42,8 @@ struct market : matching {
       : matching{memory.take<std::int32_t>(most_rows),
                  memory.take<std::int32_t>(padded_length(most_cols)),
                  memory.take<double>(most_rows), memory.take<double>(padded_length(most_cols))},
+        rows(most_rows),
+        cols(most_cols),
         free_col_bits(memory.take<std::uint32_t>(divide_up(most_cols, 32))),
         free_rows(memory.take<std::int32_t>(most_rows + 1)),
         distance(memory.take<double>(padded_length(most_cols))),

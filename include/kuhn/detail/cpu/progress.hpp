@@ -47,8 +47,9 @@ class call_progress {
 /// One thread's count of the costs that it has read.
 class work_meter {
  public:
+  work_meter() = default;
   work_meter(call_progress& call, bool is_calling_thread)
-      : call_(call), is_calling_thread_(is_calling_thread) {}
+      : call_(&call), is_calling_thread_(is_calling_thread) {}
 
   /// Throws `cancellation` if the call was cancelled.
   void spend(std::int64_t costs_read) {
@@ -66,7 +67,7 @@ class work_meter {
 
   /// An estimate, from 0 to 1, for the problem in hand.
   void set_share(double share) { share_ = share; }
-  bool is_cancelled() const { return call_.is_cancelled(); }
+  bool is_cancelled() const { return call_->is_cancelled(); }
 
  private:
   // A fraction of a millisecond for stored costs, and of a second for the slowest functions.
@@ -74,12 +75,12 @@ class work_meter {
 
   KUHN_COLD void poll() {
     until_poll_ = poll_interval;
-    if (is_calling_thread_) call_.report(share_);
-    if (call_.is_cancelled()) throw cancellation{};
+    if (is_calling_thread_) call_->report(share_);
+    if (call_->is_cancelled()) throw cancellation{};
   }
 
-  call_progress& call_;
-  bool is_calling_thread_;
+  call_progress* call_ = nullptr;
+  bool is_calling_thread_ = false;
   double share_ = 0;
   std::int64_t spent_ = 0;
   std::int64_t until_poll_ = poll_interval;

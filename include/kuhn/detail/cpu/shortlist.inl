@@ -13,7 +13,7 @@ KUHN_ISA KUHN_INLINE std::uint32_t bits_below(const T* values, T threshold) {
 
 /// The largest of 32 values with at most `most` below it, or an earlier find with `enough`.
 template <class T>
-KUHN_ISA KUHN_INLINE T threshold_among(const T* values, std::int32_t enough, std::int32_t most) {
+KUHN_ISA KUHN_NOINLINE T threshold_among(const T* values, std::int32_t enough, std::int32_t most) {
   T threshold = 0;
   std::uint32_t candidates = ~0U;
   // Pivots come from changing places, since values are often in order.
@@ -85,9 +85,9 @@ KUHN_ISA KUHN_INLINE bool take_values(const Line* line, const Line* next, const 
 
 /// Lists the columns whose values are below `threshold`. No branch depends on where they are.
 template <class Value>
-KUHN_ISA KUHN_INLINE std::int32_t collect_below(const Value* values, std::int32_t cols,
-                                                Value threshold, std::uint64_t* words,
-                                                std::int32_t* found) {
+KUHN_ISA KUHN_NOINLINE std::int32_t collect_below(const Value* values, std::int32_t cols,
+                                                  Value threshold, std::uint64_t* words,
+                                                  std::int32_t* found) {
   std::int32_t pending = 0;
   for (std::int32_t start = 0; start < cols; start += 32) {
     const std::uint32_t bits = bits_below(values + start, threshold);

@@ -61,32 +61,36 @@ class shortlists {
   };
 
  public:
-  shortlists(host_arena& memory, std::int32_t most_rows, std::int32_t most_cols, int threads)
-      : lists_(memory.take<shortlist<Line>>(most_rows)),
-        bounds_(memory.take<double>(most_rows)),
-        needs_double_(memory.take<bool>(most_rows)),
-        narrow_v_(memory.take<float>(is_narrow ? most_cols : 0)),
+  shortlists(host_arena& memory, const job<Line>& work, int threads)
+      : state_(work.state),
+        lines_(work.lines),
+        team_(work.team),
+        meter_(work.meter),
+        lists_(memory.take<shortlist<Line>>(state_.rows)),
+        bounds_(memory.take<double>(state_.rows)),
+        needs_double_(memory.take<bool>(state_.rows)),
+        narrow_v_(memory.take<float>(is_narrow ? state_.cols : 0)),
         benches_(memory.take<bench>(threads)) {
     for (int member = 0; member < threads; ++member) {
-      const bench carved(memory, most_cols);
+      const bench carved(memory, state_.cols);
       if (benches_ != nullptr) benches_[member] = carved;
     }
   }
 
-  /// The lists mean nothing until `refresh_all`.
-  void attach(market& state, const line_source<Line>& lines, crew& team, work_meter& meter) {
-    state_ = &state;
-    lines_ = &lines;
-    team_ = &team;
-    meter_ = &meter;
-    std::fill_n(needs_double_, state.rows, false);
+  /// Makes every row's list afresh. Overwrites the list of free rows.
+  void make_all(bool are_prices_zero = false) {
     note_all_prices();
+    for (std::int32_t row = 0; row < state_.rows; ++row) {
+      needs_double_[row] = false;
+      state_.free_rows[row] = row;
+    }
+    refresh(state_.free_rows, state_.rows, are_prices_zero);
   }
 
   const shortlist<Line>& list(std::int32_t row) const { return lists_[row]; }
   double bound(std::int32_t row) const { return bounds_[row]; }
 
-  listed_choice choose(std::int32_t row) const { return choose_(lists_[row], state_->v); }
+  listed_choice choose(std::int32_t row) const { return choose_(lists_[row], state_.v); }
 
   /// Among equally good columns, a free one if there is any.
   std::int32_t pick(std::int32_t row, std::uint32_t places) const {
@@ -94,7 +98,7 @@ class shortlists {
     const std::int32_t first = cols[lowest_bit(places)];
     if ((places & (places - 1)) == 0) return first;
     for (; places != 0; places &= places - 1) {
-      if (state_->is_free(cols[lowest_bit(places)])) return cols[lowest_bit(places)];
+      if (state_.is_free(cols[lowest_bit(places)])) return cols[lowest_bit(places)];
     }
     return first;
   }
@@ -103,36 +107,31 @@ class shortlists {
   void note_price(std::int32_t col) {
     // Rounded up, so that values worked out in float err low.
     if constexpr (is_narrow) {
-      const double v = state_->v[col];
+      const double v = state_.v[col];
       narrow_v_[col] = static_cast<float>(greater(v + ::fabs(v) * FLT_EPSILON, double{-FLT_MAX}));
     }
   }
-  void note_all_prices() {
-    for (std::int32_t col = 0; col < state_->cols; ++col) note_price(col);
+  KUHN_NOINLINE void note_all_prices() {
+    for (std::int32_t col = 0; col < state_.cols; ++col) note_price(col);
   }
 
   /// Call after adding up to `amount` to every v.
   void lower_bounds(double amount) {
-    for (std::int32_t row = 0; row < state_->rows; ++row) bounds_[row] -= amount;
+    for (std::int32_t row = 0; row < state_.rows; ++row) bounds_[row] -= amount;
     note_all_prices();
-  }
-
-  /// Overwrites the list of free rows.
-  void refresh_all(bool are_prices_exact = false) {
-    for (std::int32_t row = 0; row < state_->rows; ++row) state_->free_rows[row] = row;
-    refresh(state_->free_rows, state_->rows, are_prices_exact);
   }
 
   void refresh(std::int32_t row) {
     rebuild(row, row, benches_[0], false);
-    meter_->spend(refresh_work());
+    meter_.spend(refresh_work());
   }
 
   /// On all threads. With `are_prices_exact`, every price is zero or infinite.
-  void refresh(const std::int32_t* rows, std::int32_t count, bool are_prices_exact = false) {
-    const std::int32_t share = divide_up(count, team_->size());
+  KUHN_NOINLINE void refresh(const std::int32_t* rows, std::int32_t count,
+                             bool are_prices_exact = false) {
+    const std::int32_t share = divide_up(count, team_.size());
     const auto most =
-        static_cast<std::int32_t>(divide_up<std::int64_t>(tuning::task_costs, state_->cols));
+        static_cast<std::int32_t>(divide_up<std::int64_t>(tuning::task_costs, state_.cols));
     const std::int32_t part = greater(lesser(share, most), 1);
     const auto refresh_part = [&](std::int64_t index, int member) {
       const auto first = static_cast<std::int32_t>(index * part);
@@ -140,49 +139,49 @@ class shortlists {
       for (std::int32_t at = first; at < last; ++at) {
         rebuild(rows[at], rows[lesser(at + 1, last - 1)], benches_[member], are_prices_exact);
       }
-      if (member == 0) meter_->keep_alive((last - first) * refresh_work());
+      if (member == 0) meter_.keep_alive((last - first) * refresh_work());
     };
-    team_->for_each(divide_up(count, part), refresh_part, [] {});
+    team_.for_each(divide_up(count, part), refresh_part, [] {});
     refreshes_ += count;
-    meter_->record(count * refresh_work());
+    meter_.record(count * refresh_work());
   }
 
   std::int64_t refreshes() const { return refreshes_; }
-  std::int64_t refresh_work() const { return lists_work(state_->cols); }
+  std::int64_t refresh_work() const { return lists_work(state_.cols); }
 
   /// Until the next refresh, on the calling thread.
-  const Line* line(std::int32_t row) const { return lines_->line(row, benches_[0].buffer); }
+  const Line* line(std::int32_t row) const { return lines_.line(row, benches_[0].buffer); }
   const selection_scratch& scratch() const { return benches_[0].scratch; }
 
  private:
   void rebuild(std::int32_t row, std::int32_t next_row, const bench& own, bool are_prices_exact) {
-    const Line* const line = lines_->line(row, own.buffer);
-    const Line* const next = lines_->stored != nullptr ? lines_->line(next_row, nullptr) : line;
+    const Line* const line = lines_.line(row, own.buffer);
+    const Line* const next = lines_.stored != nullptr ? lines_.line(next_row, nullptr) : line;
     // Float is twice as quick, and will do while the list is much deeper than its rounding.
     if constexpr (is_narrow) {
       if (!needs_double_[row] || are_prices_exact) {
         bounds_[row] =
-            select_narrow_(line, next, narrow_v_, state_->cols, row, own.scratch, lists_[row]);
+            select_narrow_(line, next, narrow_v_, state_.cols, row, own.scratch, lists_[row]);
         if (are_prices_exact) return;
         const double rounding = ::fabs(bounds_[row]) * FLT_EPSILON + FLT_MIN;
         bounds_[row] -= rounding;
-        if (bounds_[row] - choose_(lists_[row], state_->v).best > 4 * rounding) return;
+        if (bounds_[row] - choose_(lists_[row], state_.v).best > 4 * rounding) return;
         needs_double_[row] = true;
       }
     }
-    bounds_[row] = select_(line, next, state_->v, state_->cols, row, own.scratch, lists_[row]);
+    bounds_[row] = select_(line, next, state_.v, state_.cols, row, own.scratch, lists_[row]);
   }
 
+  market& state_;
+  const line_source<Line>& lines_;
+  crew& team_;
+  work_meter& meter_;
   shortlist<Line>* lists_;
   double* bounds_;
   bool* needs_double_;
   float* narrow_v_;
   bench* benches_;
   std::int64_t refreshes_ = 0;
-  market* state_ = nullptr;
-  const line_source<Line>* lines_ = nullptr;
-  crew* team_ = nullptr;
-  work_meter* meter_ = nullptr;
   decltype(&scalar::choose<Line>) choose_ = KUHN_FOR_ACTIVE_ISA(choose<Line>);
   decltype(&scalar::select<Line, double>) select_ = KUHN_FOR_ACTIVE_ISA(select<Line, double>);
   decltype(&scalar::select<Line, Line>) select_narrow_ = KUHN_FOR_ACTIVE_ISA(select<Line, Line>);

@@ -1,247 +1,72 @@
-// Picks the methods for one problem. It starts with the cheapest, and moves up when the work still
-// ahead, judged from the latest searches, would cost more than the next method does:
-//
-//   whole lines -> shortlists -> an auction's prices, then shortlists again
+// Solves one problem's lines: a small one by the dense method, any other on the ladder.
 #pragma once
 
-#include <cmath>
+#include <cstddef>
 #include <cstdint>
 
-#include <kuhn/detail/cpu/auction.hpp>
 #include <kuhn/detail/cpu/dense.hpp>
-#include <kuhn/detail/cpu/frontier.hpp>
-#include <kuhn/detail/cpu/starting_prices.hpp>
-#include <kuhn/detail/cpu/stranded_columns.hpp>
+#include <kuhn/detail/cpu/ladder.hpp>
 #include <kuhn/detail/cpu/tuning.hpp>
-#include <kuhn/detail/retry.hpp>
 
 namespace kuhn::detail::cpu {
-
-/// What a solver is told besides the lines.
-struct solver_task {
-  std::int32_t rows;
-  std::int32_t cols;
-  double limit;
-  bool may_drop_rows;
-  bool is_integer;
-};
 
 template <class Line>
 class solver {
  public:
   solver(host_arena& memory, std::int32_t most_rows, std::int32_t most_cols, method wanted,
          int threads)
-      : solver(memory, most_rows, most_cols, wanted, threads,
-               may_use_lists(most_rows, wanted) ? 1 : 0) {}
-  solver(const solver&) = delete;
-  solver& operator=(const solver&) = delete;
+      : state_(memory, most_rows, most_cols),
+        buffer_(memory.take<Line>(most_cols)),
+        wanted_(wanted),
+        ladder_memory_(memory.take<std::byte>(is_small(most_rows) ? 0 : ladder_bytes(threads))) {}
 
   const matching& found() const { return state_; }
 
   attempt solve(const line_source<Line>& lines, const solver_task& task, crew& team,
                 work_meter& meter) {
-    lines_ = &lines;
-    task_ = task;
-    team_ = &team;
-    meter_ = &meter;
     state_.rows = task.rows;
     state_.cols = task.cols;
     state_.limit = task.limit;
-    const status outcome = may_use_lists(task.rows, wanted_) ? solve_large(wanted_) : solve_small();
+    const job<Line> work{state_, task, lines, buffer_, team, meter};
+    const status outcome = is_small(task.rows) ? solve_small(work) : solve_large(work);
     return {outcome, state_.peak};
   }
 
  private:
-  solver(host_arena& memory, std::int32_t rows, std::int32_t cols, method wanted, int threads,
-         int lists)
-      : state_(memory, rows, cols),
-        buffer_(memory.take<Line>(cols)),
-        lists_(memory, lists * rows, lists * cols, threads),
-        reach_(memory, lists * rows, lists * cols, state_, lists_),
-        stranded_(memory, lists * rows, lists * cols, state_),
-        prices_(memory, lists * rows, lists * cols, state_, lists_),
-        wanted_(wanted) {}
-
-  static bool may_use_lists(std::int32_t rows, method wanted) {
-    return rows >= 32 || wanted == method::auction;
+  bool is_small(std::int32_t rows) const {
+    return rows < tuning::ladder_rows && wanted_ != method::auction;
   }
 
-  status solve_small() {
-    if (!open_bidding_(state_, *lines_, buffer_, *meter_)) return status::invalid_cost;
-    for (std::int32_t round = 0; round < 1 && state_.free_count > 0; ++round) {
-      bid_again_(state_, *lines_, buffer_, *meter_);
-    }
-    while (state_.free_count > 0) {
-      const std::int32_t row = state_.free_rows[--state_.free_count];
-      if (search_(state_, *lines_, buffer_, *meter_, row).is_exhausted && !task_.may_drop_rows) {
-        return status::infeasible;
-      }
+  static status solve_small(const job<Line>& work) {
+    market& state = work.state;
+    const dense_method<Line> dense(work);
+    if (!dense.open_bidding()) return status::invalid_cost;
+    for (std::int32_t round = 0; round < tuning::bid_rounds && state.free_count > 0; ++round)
+      dense.bid_again();
+    while (state.free_count > 0) {
+      const std::int32_t row = state.free_rows[--state.free_count];
+      if (dense.search(row).is_exhausted && !work.task.may_drop_rows) return status::infeasible;
     }
     return status::optimal;
   }
 
-  status solve_large(method allowed) {
-    if (!open()) return status::invalid_cost;
-    if (!has_headroom()) allowed = method::shortest_paths;
-    const double crowding = static_cast<double>(state_.free_count) / state_.rows;
-    const bool is_crowded = crowding > tuning::crowded_share;
-    const bool needs_auction = crowding > tuning::very_crowded_share ||
-                               (is_crowded && state_.rows >= tuning::crowded_auction_rows);
-    if (allowed == method::shortest_paths || (allowed == method::automatic && !needs_auction)) {
-      if (crowding > tuning::list_free_share && state_.cols >= tuning::list_cols) make_lists();
-      bid_exactly();
-      const bool is_full = place_free_rows(
-          allowed == method::automatic ? auction_threshold() : infinity, task_.may_drop_rows);
-      if (!is_full && !task_.may_drop_rows) return status::infeasible;
-      if (state_.free_count == 0) return status::optimal;
-    }
-
-    if (!find_prices(is_crowded)) return solve_large(method::shortest_paths);
-    bid_exactly();
-    const bool is_full = place_free_rows(infinity, false);
-    if (!is_full && !task_.may_drop_rows) return status::infeasible;
-    // Which rows to drop can be told only from prices that started at zero.
-    if (!is_full || !has_headroom()) return solve_large(method::shortest_paths);
-    stranded_.fill(lists_, reach_, *meter_);
-    return kept_precision() ? status::optimal : solve_large(method::shortest_paths);
+  KUHN_NOINLINE status solve_large(const job<Line>& work) {
+    host_arena memory(ladder_memory_);
+    return ladder<Line>(memory, work, work.team.size()).solve(wanted_);
   }
 
-  /// Whether the prices stayed near the matched costs, so that none of those was rounded away.
-  bool kept_precision() const {
-    if (task_.is_integer && state_.peak < 0x1p50) return true;
-    double largest = 0;
-    for (std::int32_t row = 0; row < state_.rows; ++row) {
-      const std::int32_t col = state_.col_of_row[row];
-      largest = greater(largest, std::fabs(state_.u[row] + (col == unmatched ? 0 : state_.v[col])));
-    }
-    return state_.peak <= largest * (sizeof(Line) == 8 ? 0x1p12 : 0x1p24);
-  }
-
-  /// The first pass. Returns false if a cost is invalid.
-  bool open() {
-    has_lists_ = false;
-    if (state_.rows < tuning::list_opening_rows)
-      return open_bidding_(state_, *lines_, buffer_, *meter_);
-    state_.clear_columns();
-    lists_.attach(state_, *lines_, *team_, *meter_);
-    lists_.refresh_all(true);
-    for (std::int32_t row = 0; row < state_.rows; ++row) {
-      if (!is_valid_cost(lists_.bound(row))) return false;
-    }
-    has_lists_ = true;
-    open_bidding_on_lists(state_, lists_);
-    lists_.note_all_prices();
-    return true;
-  }
-
-  void make_lists() {
-    if (has_lists_) return;
-    lists_.attach(state_, *lines_, *team_, *meter_);
-    lists_.refresh_all();
-    has_lists_ = true;
-    state_.list_free_rows();
-  }
-
-  void bid_exactly() {
-    if (has_lists_) {
-      run_bids(state_, lists_,
-               {0, 0, tuning::list_bids_per_row * tuning::bid_work * state_.rows, task_.is_integer},
-               *meter_);
-      return;
-    }
-    for (std::int32_t round = 0; round < 4 && state_.free_count > 0; ++round) {
-      bid_again_(state_, *lines_, buffer_, *meter_);
-    }
-  }
-
-  /// Only plain searches are sure to end once sums can overflow.
-  bool has_headroom() const { return state_.peak < overflow_threshold; }
-
-  double list_work() const { return static_cast<double>(state_.rows) * lists_work(state_.cols); }
-  double auction_threshold() const {
-    return tuning::auction_patience * (list_work() + 5.0 * tuning::bid_work * state_.rows);
-  }
-
-  /// Searches until every row is placed, or the work ahead exceeds `patience`. Returns false once
-  /// it is plain that no full matching exists, unless it may go on regardless.
-  bool place_free_rows(double patience, bool goes_on) {
-    const std::int32_t at_start = state_.free_count;
-    const auto dense_step = static_cast<double>(dense_step_work(state_.cols));
-    const bool lists_may_pay = state_.cols >= tuning::list_cols;
-    bool uses_lists = has_lists_ && lists_may_pay;
-    if (uses_lists) reach_.reset(true, *meter_);
-    double recent_work = 0;
-    double recent_steps = 0;
-    bool is_full = true;
-    while (state_.free_count > 0 && (is_full || goes_on)) {
-      const std::int32_t row = state_.free_rows[--state_.free_count];
-      const std::int64_t before = meter_->spent();
-      const search_result result = uses_lists ? search_lists(state_, lists_, reach_, row)
-                                              : search_(state_, *lines_, buffer_, *meter_, row);
-      is_full = is_full && !result.is_exhausted;
-      recent_work += (static_cast<double>(meter_->spent() - before) - recent_work) / 8;
-      recent_steps += (result.steps - recent_steps) / 8;
-      const double ahead = recent_work * state_.free_count;
-      // An auction cannot follow a dropped row, nor prices that have overflowed.
-      if (ahead > patience && is_full && has_headroom()) break;
-      if (uses_lists) {
-        // Searches that mostly run past the lists are quicker without them.
-        uses_lists = recent_work < 1.5 * dense_step * recent_steps || recent_work < 32 * dense_step;
-      } else if (!has_lists_ && lists_may_pay && is_full && ahead > list_work()) {
-        make_lists();
-        bid_exactly();
-        reach_.reset(true, *meter_);
-        uses_lists = true;
-        recent_work *= tuning::step_work / dense_step;
-      }
-      meter_->set_share(0.9 - 0.1 * state_.free_count / at_start);
-    }
-    return is_full;
-  }
-
-  /// Leaves a matching that is exact for the new prices, though some columns may be stranded.
-  bool find_prices(bool is_crowded) {
-    make_lists();
-    lists_.note_all_prices();
-    const cost_scales scales = measure_scales(state_, lists_);
-    if (scales.spread > 0) {
-      const double epsilon =
-          is_crowded ? prices_.estimate(scales.spread, *meter_) * tuning::first_epsilon_of_gap
-                     : scales.depth * tuning::first_epsilon;
-      // Rows that must take a filler do so quickest from zero prices, unless the rest is hard too.
-      const std::int32_t most_stuck = is_crowded ? state_.rows : state_.rows / 256;
-      if (epsilon > 0 &&
-          !run_auction(state_, lists_, epsilon, scales, task_.is_integer, most_stuck, *meter_))
-        return false;
-    }
-    if (task_.is_integer) state_.bid_cap = std::floor(state_.bid_cap);
-    for (std::int32_t col = 0; col < state_.cols; ++col) {
-      state_.peak = greater(state_.peak, -state_.v[col]);
-      if (task_.is_integer) state_.v[col] = std::floor(state_.v[col]);
-    }
-    state_.list_free_rows();
-    level_spare_cols(state_, lists_, 0);
-    release_unhappy_rows(state_, lists_, 0);
-    return true;
+  KUHN_NOINLINE std::size_t ladder_bytes(int threads) {
+    host_arena sizer;
+    crew nobody(1);
+    work_meter unused;
+    ladder<Line>(sizer, {state_, {}, {}, nullptr, nobody, unused}, threads);
+    return sizer.used();
   }
 
   market state_;
   Line* buffer_;
-  shortlists<Line> lists_;
-  frontier<Line> reach_;
-  stranded_columns<Line> stranded_;
-  starting_prices<Line> prices_;
   method wanted_;
-
-  const line_source<Line>* lines_ = nullptr;
-  solver_task task_{};
-  crew* team_ = nullptr;
-  work_meter* meter_ = nullptr;
-  bool has_lists_ = false;
-
-  decltype(&scalar::open_bidding<Line>) open_bidding_ = KUHN_FOR_ACTIVE_ISA(open_bidding<Line>);
-  decltype(&scalar::bid_again<Line>) bid_again_ = KUHN_FOR_ACTIVE_ISA(bid_again<Line>);
-  decltype(&scalar::search<Line>) search_ = KUHN_FOR_ACTIVE_ISA(search<Line>);
+  std::byte* ladder_memory_;
 };
 
 }  // namespace kuhn::detail::cpu

@@ -17,18 +17,17 @@ namespace kuhn::detail::cpu {
 template <class Line>
 class starting_prices {
  public:
-  starting_prices(host_arena& memory, std::int32_t most_rows, std::int32_t most_cols, market& state,
-                  shortlists<Line>& lists)
+  starting_prices(host_arena& memory, market& state, shortlists<Line>& lists)
       : state_(state),
         lists_(lists),
-        order_(memory.take<std::int32_t>(most_rows)),
-        lowest_(memory.take<double>(most_rows)),
-        paid_(memory.take<double>(most_rows)),
-        reduced_v_(memory.take<double>(padded_length(most_cols))) {}
+        order_(memory.take<std::int32_t>(state.rows)),
+        lowest_(memory.take<double>(state.rows)),
+        paid_(memory.take<double>(state.rows)),
+        reduced_v_(memory.take<double>(padded_length(state.cols))) {}
 
   /// Replaces the matching, the prices and the lists. Returns about how far each row is then from
   /// its best choice.
-  double estimate(double spread, work_meter& meter) {
+  KUHN_NOINLINE double estimate(double spread, work_meter& meter) {
     order_by_regret();
     match_greedily();
     // Prices stay near the scale of ordinary costs, whatever fillers the greedy matching used.
@@ -46,8 +45,7 @@ class starting_prices {
       smallest = lesser(gap, smallest);
     }
     if (chosen != state_.v) std::copy_n(chosen, state_.cols, state_.v);
-    lists_.note_all_prices();
-    lists_.refresh_all();
+    lists_.make_all();
     return smallest;
   }
 

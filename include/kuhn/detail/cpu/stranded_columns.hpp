@@ -13,17 +13,16 @@ namespace kuhn::detail::cpu {
 template <class Line>
 class stranded_columns {
  public:
-  stranded_columns(host_arena& memory, std::int32_t most_rows, std::int32_t most_cols,
-                   market& state)
+  stranded_columns(host_arena& memory, market& state)
       : state_(state),
-        stranded_(memory.take<std::int32_t>(most_cols)),
-        lifts_(memory.take<double>(most_cols)),
-        is_claimed_(memory.take<bool>(most_rows)) {}
+        stranded_(memory.take<std::int32_t>(state.cols)),
+        lifts_(memory.take<double>(state.cols)),
+        is_claimed_(memory.take<bool>(state.rows)) {}
 
   /// Each search fills at least one.
-  void fill(shortlists<Line>& lists, frontier<Line>& reach, work_meter& meter) {
+  KUHN_COLD void fill(shortlists<Line>& lists, frontier<Line>& reach, work_meter& meter) {
     while (list_stranded() > 0) {
-      reach.reset(false, meter);
+      reach.reset(false);
       const double farthest = search(reach);
       lower_prices(farthest);
       lists.lower_bounds(farthest);

@@ -29,6 +29,9 @@ inline constexpr std::int32_t most_minima = 13;
 inline constexpr std::int32_t largest_refresh_batch = 128;
 inline constexpr std::int64_t list_bids_per_row = 3;
 
+inline constexpr std::int32_t bid_rounds = 3;
+/// With fewer rows, the dense method is always the quickest.
+inline constexpr std::int32_t ladder_rows = 32;
 /// Shorter lines are searched whole.
 inline constexpr std::int32_t list_cols = 192;
 /// Lists are made at once if the opening bids leave this share of the rows free.

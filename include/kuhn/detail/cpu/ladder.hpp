@@ -1,0 +1,189 @@
+// Picks the methods for a problem that is not small. It starts with the cheapest, and moves up when
+// the work still ahead, judged from the latest searches, would cost more than the next method does:
+//
+//   whole lines -> shortlists -> an auction's prices, then shortlists again
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include <kuhn/detail/cpu/auction.hpp>
+#include <kuhn/detail/cpu/dense.hpp>
+#include <kuhn/detail/cpu/frontier.hpp>
+#include <kuhn/detail/cpu/starting_prices.hpp>
+#include <kuhn/detail/cpu/stranded_columns.hpp>
+#include <kuhn/detail/cpu/tuning.hpp>
+#include <kuhn/detail/retry.hpp>
+
+namespace kuhn::detail::cpu {
+
+template <class Line>
+class ladder {
+ public:
+  /// Only carves memory for a problem of `job.state`'s size.
+  KUHN_NOINLINE ladder(host_arena& memory, const job<Line>& work, int threads)
+      : state_(work.state),
+        task_(work.task),
+        meter_(work.meter),
+        dense_(work),
+        lists_(memory, work, threads),
+        reach_(memory, state_, lists_, meter_),
+        stranded_(memory, state_),
+        prices_(memory, state_, lists_) {}
+
+  status solve(method allowed) {
+    if (!open()) return status::invalid_cost;
+    // The pipeline answers such a peak by scaling the costs down and asking again.
+    if (!has_headroom()) return status::infeasible;
+    const double crowding = static_cast<double>(state_.free_count) / state_.rows;
+    const bool is_crowded = crowding > tuning::crowded_share;
+    const bool needs_auction = crowding > tuning::very_crowded_share ||
+                               (is_crowded && state_.rows >= tuning::crowded_auction_rows);
+    if (allowed == method::shortest_paths || (allowed == method::automatic && !needs_auction)) {
+      if (crowding > tuning::list_free_share && state_.cols >= tuning::list_cols) make_lists();
+      bid_exactly();
+      const bool is_full = place_free_rows(
+          allowed == method::automatic ? auction_threshold() : infinity, task_.may_drop_rows);
+      if (!is_full && !task_.may_drop_rows) return status::infeasible;
+      if (state_.free_count == 0) return status::optimal;
+    }
+
+    if (!find_prices(is_crowded)) return solve(method::shortest_paths);
+    bid_exactly();
+    const bool is_full = place_free_rows(infinity, false);
+    if (!is_full && !task_.may_drop_rows) return status::infeasible;
+    // Which rows to drop can be told only from prices that started at zero.
+    if (!is_full || !has_headroom()) return solve(method::shortest_paths);
+    stranded_.fill(lists_, reach_, meter_);
+    return kept_precision() ? status::optimal : solve(method::shortest_paths);
+  }
+
+ private:
+  /// Whether the prices stayed near the matched costs, so that none of those was rounded away.
+  bool kept_precision() const {
+    if (task_.is_integer && state_.peak < 0x1p50) return true;
+    double largest = 0;
+    for (std::int32_t row = 0; row < state_.rows; ++row) {
+      const std::int32_t col = state_.col_of_row[row];
+      largest = greater(largest, std::fabs(state_.u[row] + (col == unmatched ? 0 : state_.v[col])));
+    }
+    return state_.peak <= largest * (sizeof(Line) == 8 ? 0x1p12 : 0x1p24);
+  }
+
+  /// The first pass. Returns false if a cost is invalid.
+  bool open() {
+    has_lists_ = false;
+    if (state_.rows < tuning::list_opening_rows) return dense_.open_bidding();
+    state_.clear_columns();
+    lists_.make_all(true);
+    for (std::int32_t row = 0; row < state_.rows; ++row) {
+      if (!is_valid_cost(lists_.bound(row))) return false;
+    }
+    has_lists_ = true;
+    open_bidding_on_lists(state_, lists_);
+    lists_.note_all_prices();
+    return true;
+  }
+
+  void make_lists() {
+    if (has_lists_) return;
+    lists_.make_all();
+    has_lists_ = true;
+    state_.list_free_rows();
+  }
+
+  void bid_exactly() {
+    if (has_lists_) {
+      run_bids(state_, lists_,
+               {0, 0, tuning::list_bids_per_row * tuning::bid_work * state_.rows, task_.is_integer},
+               meter_);
+      return;
+    }
+    for (std::int32_t round = 0; round < tuning::bid_rounds && state_.free_count > 0; ++round) {
+      dense_.bid_again();
+    }
+  }
+
+  /// Only plain searches are sure to end once sums can overflow.
+  bool has_headroom() const { return state_.peak < overflow_threshold; }
+
+  double list_work() const { return static_cast<double>(state_.rows) * lists_work(state_.cols); }
+  double auction_threshold() const {
+    return tuning::auction_patience * (list_work() + 5.0 * tuning::bid_work * state_.rows);
+  }
+
+  /// Searches until every row is placed, or the work ahead exceeds `patience`. Returns false once
+  /// it is plain that no full matching exists, unless it may go on regardless.
+  bool place_free_rows(double patience, bool goes_on) {
+    const std::int32_t at_start = state_.free_count;
+    const auto dense_step = static_cast<double>(dense_step_work(state_.cols));
+    const bool lists_may_pay = state_.cols >= tuning::list_cols;
+    bool uses_lists = has_lists_ && lists_may_pay;
+    if (uses_lists) reach_.reset(true);
+    double recent_work = 0;
+    double recent_steps = 0;
+    bool is_full = true;
+    while (state_.free_count > 0 && (is_full || goes_on)) {
+      const std::int32_t row = state_.free_rows[--state_.free_count];
+      const std::int64_t before = meter_.spent();
+      const search_result result =
+          uses_lists ? search_lists(state_, lists_, reach_, row) : dense_.search(row);
+      is_full = is_full && !result.is_exhausted;
+      recent_work += (static_cast<double>(meter_.spent() - before) - recent_work) / 8;
+      recent_steps += (result.steps - recent_steps) / 8;
+      const double ahead = recent_work * state_.free_count;
+      // An auction cannot follow a dropped row, nor prices that have overflowed.
+      if (ahead > patience && is_full && has_headroom()) break;
+      if (uses_lists) {
+        // Searches that mostly run past the lists are quicker without them.
+        uses_lists = recent_work < 1.5 * dense_step * recent_steps || recent_work < 32 * dense_step;
+      } else if (!has_lists_ && lists_may_pay && is_full && ahead > list_work()) {
+        make_lists();
+        bid_exactly();
+        reach_.reset(true);
+        uses_lists = true;
+        recent_work *= tuning::step_work / dense_step;
+      }
+      meter_.set_share(0.9 - 0.1 * state_.free_count / at_start);
+    }
+    return is_full;
+  }
+
+  /// Leaves a matching that is exact for the new prices, though some columns may be stranded.
+  bool find_prices(bool is_crowded) {
+    make_lists();
+    lists_.note_all_prices();
+    const cost_scales scales = measure_scales(state_, lists_);
+    if (scales.spread > 0) {
+      const double epsilon =
+          is_crowded ? prices_.estimate(scales.spread, meter_) * tuning::first_epsilon_of_gap
+                     : scales.depth * tuning::first_epsilon;
+      // Rows that must take a filler do so quickest from zero prices, unless the rest is hard too.
+      const std::int32_t most_stuck = is_crowded ? state_.rows : state_.rows / 256;
+      if (epsilon > 0 &&
+          !run_auction(state_, lists_, epsilon, scales, task_.is_integer, most_stuck, meter_))
+        return false;
+    }
+    if (task_.is_integer) state_.bid_cap = std::floor(state_.bid_cap);
+    for (std::int32_t col = 0; col < state_.cols; ++col) {
+      state_.peak = greater(state_.peak, -state_.v[col]);
+      if (task_.is_integer) state_.v[col] = std::floor(state_.v[col]);
+    }
+    state_.list_free_rows();
+    level_spare_cols(state_, lists_, 0);
+    release_unhappy_rows(state_, lists_, 0);
+    return true;
+  }
+
+  market& state_;
+  const solver_task& task_;
+  work_meter& meter_;
+  dense_method<Line> dense_;
+  shortlists<Line> lists_;
+  frontier<Line> reach_;
+  stranded_columns<Line> stranded_;
+  starting_prices<Line> prices_;
+  bool has_lists_ = false;
+};
+
+}  // namespace kuhn::detail::cpu
