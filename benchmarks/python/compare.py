@@ -67,7 +67,7 @@ def _parse_arguments() -> argparse.Namespace:
     for flag, default, meaning in (
         ("--repeat-for", Patience.repeat_for, "to spend repeating a fast call"),
         ("--always-wait", Patience.always_wait, "before stopping a peer that is not the fastest"),
-        ("--limit", Patience.limit, "before stopping any call"),
+        ("--limit", Patience.limit, "before stopping any peer"),
     ):
         parser.add_argument(flag, type=float, default=default, help=f"seconds {meaning}")
     return parser.parse_args()

@@ -50,7 +50,9 @@ def _draw(rows: list[dict[str, Any]], processor: str) -> plt.Figure:
         ratios.append(format_ratio(theirs / ours))
     axes.set_xscale("log")
     axes.xaxis.set_major_formatter(FuncFormatter(lambda seconds, _: format_seconds(seconds)))
-    axes.set_xlabel(f"Time of one call on one thread ({processor}).\nLeft is faster.")
+    axes.set_xlabel(
+        f"Time of one call on one thread ({processor}).\nPeers that were wrong, or too slow to finish, are left out."
+    )
     axes.set_yticks(range(len(rows)), [row["case"] for row in rows])
     axes.set_ylim(len(rows) - 0.5, -0.5)
     axes.grid(color="#e6e6e6")

@@ -4,7 +4,7 @@ import gc
 import time
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -14,13 +14,24 @@ from isolation import NoResultError, OutOfTimeError, isolated, set_deadline
 from problem import Problem
 
 
+KUHN_LIMIT = 300.0  # Seconds, after which it is taken to hang.
+
+
 @dataclass
 class Patience:
     repeat_for: float = 0.03  # Seconds of repeated calls, for a fast contender.
     run_once_from: float = 0.25  # A peer that takes longer is timed on its first call.
     always_wait: float = 1.0  # After this, a peer is stopped once it cannot be the fastest.
-    limit: float = 30.0
+    limit: float = 12.0  # For a peer.
     quantile: float = 0.5  # Of the repeated calls' times.
+
+    def after(self, seconds: float) -> "Patience":
+        """What is left for the others once a peer has finished in this time."""
+        return replace(
+            self,
+            run_once_from=min(self.run_once_from, max(0.01, 3 * seconds)),
+            limit=min(self.limit, max(self.always_wait, 1.1 * seconds)),
+        )
 
 
 @dataclass
@@ -56,14 +67,14 @@ def _expecting_error(call: Call) -> Call:
     return call if call.read is None else Call(run, None)
 
 
-def _measure(problem: Problem, call: Call, patience: Patience, limit: float) -> Timing:
+def _measure(problem: Problem, call: Call, patience: Patience) -> Timing:
     if problem.must_raise:
         call = _expecting_error(call)
 
     def in_child() -> Timing:
         gc.disable()
         warnings.simplefilter("ignore")  # The answer is judged, whatever a peer fears.
-        set_deadline(limit)
+        set_deadline(patience.limit)
         seconds, result = timed(call.run)
         set_deadline(0)
         terms = problem.terms(call.read(result)) if call.read else None
@@ -74,7 +85,7 @@ def _measure(problem: Problem, call: Call, patience: Patience, limit: float) -> 
     try:
         return isolated(in_child)
     except OutOfTimeError:
-        return Timing(slower_than=limit / problem.calls)
+        return Timing(slower_than=patience.limit / problem.calls)
     except NoResultError as error:
         return Timing(fault=str(error))
 
@@ -94,16 +105,16 @@ def race(
     problem: Problem, groups: Sequence[Sequence[Contender]], patience: Patience
 ) -> dict[str, Timing]:
     """Only the fastest of a group matters, so list first one that is never very slow."""
-    ours = _measure(problem, KUHN.prepare(problem), patience, patience.limit)
+    ours = _measure(problem, KUHN.prepare(problem), replace(patience, limit=KUHN_LIMIT))
     timings = {KUHN.name: ours}
     for group in groups:
-        limit = patience.limit
+        left = patience
         for contender in group:
             call = contender.prepare(problem)
             if call is None:
                 continue
-            theirs = timings[contender.name] = _measure(problem, call, patience, limit)
+            theirs = timings[contender.name] = _measure(problem, call, left)
             judge(problem, ours, theirs, contender.name)
             if theirs.seconds is not None:
-                limit = min(limit, max(patience.always_wait, 1.1 * theirs.seconds * problem.calls))
+                left = left.after(theirs.seconds * problem.calls)
     return timings

@@ -14,12 +14,11 @@ from scipy.spatial.distance import cdist
 import families
 from families import Family, Rng
 from isolation import NoResultError, isolated, set_deadline
-from race import Patience, timed
+from race import KUHN_LIMIT, Patience, timed
 from report import format_seconds, print_header, print_row
 from suite import Cases, Row
 
 CHECKED_ROWS = 512
-SLOWEST_EXPECTED = 300.0
 
 
 @dataclass
@@ -64,8 +63,8 @@ def _peak_bytes() -> int:
     return 1024 * resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 
-def _measure(task: _Task, limit: float) -> Row:
-    set_deadline(limit)
+def _measure(task: _Task) -> Row:
+    set_deadline(KUHN_LIMIT)
     before = _peak_bytes()
     seconds, result = timed(task.solve)
     extra_bytes = _peak_bytes() - before
@@ -83,12 +82,12 @@ class Scale:
         for count in (10_000, 100_000):
             self.cases[f"match_points {count}, two threads"] = partial(_clouds, count)
 
-    def run(self, title: str, inputs: Iterator[tuple[str, _Task]], patience: Patience) -> list[Row]:
+    def run(self, title: str, inputs: Iterator[tuple[str, _Task]], _: Patience) -> list[Row]:
         print_header([title, "kuhn", "Input", "Peak memory beyond the input"])
         rows = []
         for case, task in inputs:
             try:
-                row = isolated(partial(_measure, task, max(patience.limit, SLOWEST_EXPECTED)))
+                row = isolated(partial(_measure, task))
                 sizes = [f"{size / 1e6:.1f} MB" for size in (task.input_bytes, row["extra_bytes"])]
                 print_row([case, format_seconds(row["seconds"]), *sizes])
             except NoResultError as error:

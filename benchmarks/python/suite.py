@@ -26,7 +26,10 @@ def _fastest_cells(ours: Timing, peers: dict[str, Timing]) -> list[str]:
     finished = {name: each.seconds for name, each in peers.items() if each.seconds is not None}
     if not finished:
         stopped = [each for each in peers.values() if each.slower_than is not None]
-        return ["none", _time_cell(stopped[0] if stopped else None), "-"]
+        if not stopped or ours.seconds is None:
+            return ["none", "-", "-"]
+        bound = format_ratio(stopped[0].slower_than / ours.seconds)
+        return ["all stopped", _time_cell(stopped[0]), f"over {bound}"]
     name = min(finished, key=finished.__getitem__)
     ratio = "-"
     if ours.seconds is not None:
