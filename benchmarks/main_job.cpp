@@ -40,13 +40,14 @@ back_end choose_back_end(const workload& work) {
 double checked_median(const trial& attempt, const workload& work,
                       const std::vector<double>& optima) {
   std::vector<double> samples;
-  for (double spent = 0; spent < 0.3; spent += samples.back()) samples.push_back(attempt.run());
+  double spent = 0;
+  while (spent < 0.3) spent += samples.emplace_back(attempt.run());
   check_answer(work, attempt.last_answer(), optima);
   return quantile(samples, 0.5);
 }
 
 void run_main_job() {
-  rng random(1);  // NOLINT(bugprone-random-generator-seed): every run solves the same problems
+  rng random(1);
   const workload work = make_ragged_detr(random, 96, 300);
   const back_end chosen = choose_back_end(work);
   const std::vector<double> optima = proven_optima(work);

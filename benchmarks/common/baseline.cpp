@@ -1,7 +1,6 @@
 #include "baseline.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <numeric>
@@ -137,7 +136,7 @@ class crouse_solver {
 kuhn::status solve_one(matrix problem, std::int64_t* pair_row, std::int64_t* pair_col) {
   const bool is_tall = problem.rows > problem.cols;
   if (is_tall) problem = transposed(problem);
-  const auto is_invalid = [](double cost) { return std::isnan(cost) || cost == -infinity; };
+  const auto is_invalid = [](double cost) { return !(cost > -infinity); };  // NaN too.
   if (std::any_of(problem.costs.begin(), problem.costs.end(), is_invalid)) {
     return kuhn::status::invalid_cost;
   }

@@ -51,7 +51,8 @@ def _draw(rows: list[dict[str, Any]], processor: str) -> plt.Figure:
     axes.set_xscale("log")
     axes.xaxis.set_major_formatter(FuncFormatter(lambda seconds, _: format_seconds(seconds)))
     axes.set_xlabel(
-        f"Time of one call on one thread ({processor}).\nPeers that were wrong, or too slow to finish, are left out."
+        f"Time of one call on one thread ({processor}).\n"
+        "Peers that were wrong, or too slow to finish, are left out."
     )
     axes.set_yticks(range(len(rows)), [row["case"] for row in rows])
     axes.set_ylim(len(rows) - 0.5, -0.5)

@@ -13,7 +13,6 @@ from contenders import KUHN, Call, Contender
 from isolation import NoResultError, OutOfTimeError, isolated, set_deadline
 from problem import Problem
 
-
 KUHN_LIMIT = 300.0  # Seconds, after which it is taken to hang.
 
 
