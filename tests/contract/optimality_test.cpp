@@ -83,6 +83,17 @@ TEST_CASE("Floats are solved at any scale") {
   }
 }
 
+TEST_CASE("16-bit floats are read exactly, from the subnormals to the largest") {
+  for (const cost_type type : {cost_type::f16, cost_type::bf16}) {
+    job call = make_job(type, {{{facts(type).highest}}});
+    for (number cost = facts(type).tiniest; cost < facts(type).highest; cost *= 1.37L) {
+      call.problems.push_back({{{round_to(type, cost)}}});
+      call.problems.push_back({{{round_to(type, -cost)}}});
+    }
+    check_contract(call);
+  }
+}
+
 TEST_CASE("Integers are exact when they differ in the last digits, at both ends of their type") {
   dice random(6);
   for (const cost_type type : all_cost_types) {

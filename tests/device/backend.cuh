@@ -30,9 +30,6 @@ struct device {
 
   template <class Index, class View>
   static result assign_simply(const View& view, const job& call) {
-    // With no stored costs and no outputs to show the device, the call uses the current one.
-    const bool shows_device = call.layout != layout::function && view.slots() > 0;
-    const detail::gpu::device_scope scope(shows_device ? 0 : data_device());
     const auto solved = enqueue_only(
         true, [&](cudaStream_t stream) { return kuhn::assign<Index>(view, call.options, stream); });
     return to_result(solved.to_host());

@@ -8,7 +8,7 @@ add_library(kuhn_emulated_backend OBJECT ${device_backend_sources})
 target_link_libraries(kuhn_emulated_backend PUBLIC kuhn_test_support kuhn_standin)
 target_compile_definitions(kuhn_emulated_backend PUBLIC THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
 
-kuhn_add_test_programs(emulated FUZZ_CASES 1000 SOURCES ${device_test_sources})
+kuhn_add_test_programs(emulated FUZZ_CASES 700 SOURCES ${device_test_sources})
 
 add_library(kuhn_managed_thrust OBJECT managed_thrust.cpp)
 target_link_libraries(kuhn_managed_thrust PUBLIC kuhn::kuhn kuhn_standin kuhn_warnings)

@@ -41,7 +41,7 @@ std::string report(const kuhn::test::job& call, const std::string& fault) {
 
 int fuzz(const char* program, unsigned long long cases, unsigned long long first_seed,
          int largest_side) {
-  for (const int signal : {SIGABRT, SIGALRM, SIGFPE, SIGILL, SIGINT, SIGSEGV}) {
+  for (const int signal : {SIGABRT, SIGALRM, SIGFPE, SIGILL, SIGINT, SIGSEGV, SIGTERM}) {
     std::signal(signal, print_reproducer_and_die);
   }
   int faults = 0;

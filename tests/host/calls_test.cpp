@@ -5,8 +5,11 @@
 #include <cmath>
 #include <future>
 #include <mutex>
+#include <numeric>
 #include <set>
 #include <thread>
+
+#include <kuhn/detail/cpu/tuning.hpp>
 
 #include "host/allocation_count.hpp"
 #include "host/float_calls.hpp"
@@ -76,6 +79,21 @@ TEST_CASE("An exception from a cost function reaches the caller, from any thread
   CHECK_THROWS_AS(solve_function(cost, 64, 100, 100, threads(3)), std::domain_error);
 }
 
+TEST_CASE("Computed costs that are too many to store are solved all the same") {
+  constexpr int rows = 600;
+  constexpr int cols = detail::cpu::tuning::computed_copy_bytes / sizeof(float) / rows + 1;
+  // Points on a line. Three rows want each column: one gets it, and two get its neighbours.
+  std::vector<float> x(rows);
+  std::vector<float> y(cols);
+  for (int row = 0; row < rows; ++row) x[row] = static_cast<float>(5 + row % (rows / 3) * 100);
+  std::iota(y.begin(), y.end(), 0.0F);
+  const cost_function cost = [&](int /*problem*/, int row, int col) {
+    return std::fabs(x[row] - y[col]);
+  };
+  CHECK(solve_function(cost, 1, rows, cols, threads(2)).total[0] == 400);
+  CHECK(solve_clouds({x.data(), rows, 1}, {y.data(), cols, 1}).total == 400);
+}
+
 TEST_CASE("Several callers may solve the same input at once") {
   job call = batch_of(40, 120, 110, family::ties);
   call.threads = 2;
@@ -141,10 +159,13 @@ TEST_CASE("Progress rises from 0 to 1, on the calling thread, and changes no res
 TEST_CASE("Cancelling keeps the finished problems and fails the rest") {
   job call = batch_of(60, 150, 150, family::points);
   const result whole = solve_one_way(call);
-  int reports = 0;
-  call.options.progress = [&](double /*share*/) { return ++reports < 2; };
+  int refusals = 0;
+  call.options.progress = [&](double share) {
+    refusals += share > 0.2;
+    return refusals == 0;
+  };
   const result found = solve_one_way(call);
-  CHECK(reports == 2);
+  CHECK(refusals == 1);
   CHECK(found.status.front() == status::optimal);
   CHECK(found.status.back() == status::cancelled);
   for (std::size_t index = 0; index < call.problems.size(); ++index) {

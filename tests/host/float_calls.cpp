@@ -31,4 +31,8 @@ batch_solution<> solve_function(const cost_function& cost, int count, int rows, 
   return assign(function_view(cost, count, rows, cols), team);
 }
 
+solution<> solve_clouds(const matrix_view<float>& x, const matrix_view<float>& y) {
+  return assign(distance_view(x, y));
+}
+
 }  // namespace kuhn::test

@@ -22,5 +22,6 @@ void solve_floats(const batch_view<float>& view, const outputs& out, workspace s
 std::size_t float_workspace_bytes(const matrix_view<float>& view, const options& given = {});
 batch_solution<> solve_function(const cost_function& cost, int count, int rows, int cols,
                                 threads team);
+solution<> solve_clouds(const matrix_view<float>& x, const matrix_view<float>& y);
 
 }  // namespace kuhn::test
