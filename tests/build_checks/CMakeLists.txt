@@ -36,6 +36,14 @@ add_refusal(-DRAW_POINTER_AS_DEVICE "kuhn: the pointer and the view are in diffe
 add_refusal(-DFLOAT_INDICES "kuhn: wrong type for this output")
 add_refusal(-DSHORT_COUNTS "kuhn: counts must be 32- or 64-bit")
 
+# Never built here: this gives clang-tidy a command for the files that the tests compile themselves.
+file(GLOB user_sources ../package/*.cpp ../package/*.cu)
+if(TARGET kuhn_standin)
+  set_source_files_properties(${user_sources} PROPERTIES LANGUAGE CXX)
+  add_library(linted_only OBJECT EXCLUDE_FROM_ALL refusals.cpp ${user_sources})
+  target_link_libraries(linted_only PRIVATE kuhn::kuhn kuhn_standin kuhn_warnings)
+endif()
+
 function(add_package_test name)
   add_test(NAME "build: ${name}" COMMAND ${PROJECT_SOURCE_DIR}/tests/package/run ${ARGN})
   set_tests_properties("build: ${name}" PROPERTIES LABELS build COST 5

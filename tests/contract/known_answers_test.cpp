@@ -104,10 +104,14 @@ TEST_CASE("Costs are exact to their last digit, at the ends of their types") {
 }
 
 TEST_CASE("A cost limit is part of the objective") {
+  const matrix subnormals =
+      stretch({{3, 5, 8, 8}, {7, 6, 8, 4}, {6, 6, 9, 6}, {8, 7, 8, 3}}, type::f32, 0, FLT_TRUE_MIN);
   check_known({
       {"not a filter", type::f64, {{0.25, 0.875}, {0.375, 1}}, {{0, -1}}, with_limit(0.75)},
       {"one pair beats two", type::f64, {{0.125, 0.5}, {0.5, 1}}, {{0, -1}}, with_limit(0.75)},
       {"a cost at the limit", type::f32, {{0.5, 1}, {1, 0.25}}, {{-1, 1}}, with_limit(0.5)},
+      {"a subnormal at the limit", type::f32,
+       subnormals, {{0, 1, -1, 3}, {0, -1, 1, 3}}, with_limit(8 * FLT_TRUE_MIN)},
       {"not rounded to float", type::f32, {{0.5}}, {{0}}, with_limit(0.5 + 0x1p-40)},
       {"not rounded to an integer", type::i8, {{3, 9}, {9, 4}}, {{0, -1}}, with_limit(3.25)},
       {"maximising keeps what is above", type::i32,

@@ -84,9 +84,12 @@ TEST_CASE("Floats are solved at any scale") {
 }
 
 TEST_CASE("16-bit floats are read exactly, from the subnormals to the largest") {
+  dice random(9);
   for (const cost_type type : {cost_type::f16, cost_type::bf16}) {
     job call = make_job(type, {{{facts(type).highest}}});
-    for (number cost = facts(type).tiniest; cost < facts(type).highest; cost *= 1.37L) {
+    for (int exponent = std::ilogb(facts(type).tiniest);
+         exponent <= std::ilogb(facts(type).highest); ++exponent) {
+      const number cost = std::scalbn(1 + random.unit(), exponent);
       call.problems.push_back({{{round_to(type, cost)}}});
       call.problems.push_back({{{round_to(type, -cost)}}});
     }

@@ -44,7 +44,7 @@ TEST_CASE("The judge notices a change to any entry of any output") {
       [&](auto& values) {
         for (auto& value : values) {
           const auto right = value;
-          value = static_cast<decltype(right)>(static_cast<int>(value) + 1);
+          value = static_cast<decltype(right)>(static_cast<std::int64_t>(value) + 1);
           CHECK(fault_in(call, found) != "");
           value = right;
         }
