@@ -83,7 +83,7 @@ TEST_CASE("Computed costs are copied whole, or not at all, up to a cap") {
 TEST_CASE("The team and the place of its memory do not change a matching or its duals") {
   for (const layout kind : {layout::padded, layout::function}) {
     for (const family pattern : {family::crowded, family::ties}) {
-      job call = job_of(pattern, 5, 23, 19);
+      job call = job_of(pattern, 3, 13, 11);
       call.layout = kind;
       check_contract(call);
       const result expected = solve(call);

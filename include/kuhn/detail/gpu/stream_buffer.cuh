@@ -15,7 +15,8 @@ namespace kuhn::detail::gpu {
 /// map it anew. This one keeps a little.
 inline cudaMemPool_t memory_pool(int device) {
   static std::mutex guard;
-  static std::map<int, cudaMemPool_t> pools;
+  // Never destroyed: the pools last as long as the process, and may serve it while it exits.
+  static auto& pools = *new std::map<int, cudaMemPool_t>;
   const std::lock_guard<std::mutex> lock(guard);
   cudaMemPool_t& pool = pools[device];
   if (pool != nullptr) return pool;
