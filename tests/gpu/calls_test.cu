@@ -133,8 +133,9 @@ TEST_CASE(
   constexpr int most_targets = 3;
   // The longer batch also captures the launches that deliver counts and sum offsets.
   for (const int count : {6, 800}) {
+    const int width = count * most_targets;
     dice random(count);
-    std::vector<float> costs = whole_costs(random, count * queries * most_targets);
+    std::vector<float> costs = whole_costs(random, queries * width);
     std::vector<int> targets(count);
     std::vector<int> rows(count);
     for (int& own : rows) own = random.between(1, queries);
@@ -143,10 +144,9 @@ TEST_CASE(
     const on_card<double> totals{std::vector<double>(count)};
 
     std::vector<int> passing_rows = rows;
-    const auto view =
-        column_blocks(matrix_view(device_costs.pointer(), queries, count * most_targets), count,
-                      device_targets.pointer(), most_targets)
-            .with_row_counts(passing_rows);
+    const auto view = column_blocks(matrix_view(device_costs.pointer(), queries, width), count,
+                                    device_targets.pointer(), most_targets)
+                          .with_row_counts(passing_rows);
     const std::size_t size = workspace_bytes(view);
     const auto scratch = backend::allocate(size);
     outputs out;
@@ -156,12 +156,12 @@ TEST_CASE(
     passing_rows.assign(count, 0);
 
     for (int step = 0; step < 2; ++step) {
-      costs = whole_costs(random, count * queries * most_targets);
+      costs = whole_costs(random, queries * width);
       for (int& own : targets) own = random.between(0, most_targets);
       device_costs.write(costs);
       device_targets.write(targets);
       graph.replay();
-      const matrix_view on_host(costs.data(), queries, count * most_targets);
+      const matrix_view on_host(costs.data(), queries, width);
       CHECK(totals.read() ==
             assign(column_blocks(on_host, count, targets).with_row_counts(rows)).total);
     }

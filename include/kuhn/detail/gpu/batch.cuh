@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 #include <utility>
 
 #include <kuhn/detail/distance_costs.hpp>
@@ -43,9 +42,9 @@ void add_pointers(device_finder& finder, const distance_costs<T>& costs, const b
 
 template <class Costs>
 class batch_plan {
-  using kernel_costs = std::decay_t<decltype(for_kernel(std::declval<const Costs&>()))>;
+  using kernel_costs = decltype(for_kernel(std::declval<const Costs&>()));
   static_assert(sizeof(job<kernel_costs>) <= max_parameter_bytes,
-                "kuhn: a device cost function travels as a kernel argument, and may hold about 500 "
+                "kuhn: a device cost function travels as a kernel argument, and may hold 680 "
                 "bytes at most. Let it point to larger data");
 
  public:

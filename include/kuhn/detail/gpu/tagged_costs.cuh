@@ -121,7 +121,7 @@ stored_matrix<unsigned char> in_bytes(const stored_matrix<T>& matrix) {
 
 /// What a kernel is given for a view's costs. Separate matrices travel in the roster.
 template <class Costs>
-const Costs& for_kernel(const Costs& costs) {
+Costs for_kernel(const Costs& costs) {
   return costs;
 }
 
