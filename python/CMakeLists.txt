@@ -8,10 +8,11 @@ endif()
 option(KUHN_CUDA "Build the CUDA back end (the default if nvcc is found)" ${CMAKE_CUDA_COMPILER})
 option(KUHN_STANDIN "For tests: also build the CUDA back end on the stand-in runtime" OFF)
 
+set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-nanobind_add_module(_host NOMINSIZE NB_DOMAIN kuhn
+nanobind_add_module(_host NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN kuhn
   binding/host_assign.cpp
   binding/host_match_points.cpp
   binding/host_module.cpp
@@ -35,7 +36,7 @@ if(KUHN_CUDA)
     set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
   endif()
   enable_language(CUDA)
-  nanobind_add_module(_cuda NOMINSIZE NB_DOMAIN kuhn binding/cuda_module.cu)
+  nanobind_add_module(_cuda NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN kuhn binding/cuda_module.cu)
   set_target_properties(_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden)
   target_compile_options(_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--threads=0>)
   target_link_libraries(_cuda PRIVATE kuhn_arguments kuhn::gpu)

@@ -43,7 +43,6 @@ class cuda_back_end {
 
   template <class Pointer>
   static Pointer to_pointer(nb::handle address) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): Python holds pointers as integers
     return reinterpret_cast<Pointer>(nb::cast<std::uintptr_t>(address));
   }
 

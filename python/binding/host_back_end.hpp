@@ -47,7 +47,10 @@ void solve_on_host(const basic_view<Costs, device_memory, true>& source, const o
   }
   long_call call(wanted.shows_progress);
   options watched = wanted.given;
-  watched.progress = [&call](double share) { return call.poll(share); };
+  watched.progress = [&call](double share) {
+    call.poll(share);
+    return true;
+  };
   assign(view, out, scratch.get(), watched, wanted.team);
   call.finish();
 }

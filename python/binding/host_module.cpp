@@ -13,7 +13,7 @@ void describe_foreign(array* self, nb::object owner, std::uintptr_t address, std
                       const nb::tuple& shape, const nb::tuple& steps) {
   array described;
   described.owner = std::move(owner);
-  described.data = reinterpret_cast<const void*>(address);  // NOLINT(performance-no-int-to-ptr)
+  described.data = reinterpret_cast<const void*>(address);
   described.type = static_cast<dtype>(type);
   described.set_shape(static_cast<int>(shape.size()),
                       [&](int axis) { return nb::cast<std::int64_t>(shape[axis]); });

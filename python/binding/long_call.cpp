@@ -1,5 +1,6 @@
 #include "long_call.hpp"
 
+#include <cstddef>
 #include <string>
 
 namespace kuhn::python {
@@ -7,12 +8,12 @@ namespace {
 
 namespace nb = nanobind;
 
-/// Through `sys.stderr`, so that notebooks show it. False if that raised.
-bool write_to_stderr(const std::string& text) {
-  PyObject* const stream = PySys_GetObject("stderr");
-  if (stream == nullptr || stream == Py_None) return true;
-  return PyFile_WriteString(text.c_str(), stream) == 0 &&
-         nb::steal(PyObject_CallMethod(stream, "flush", nullptr)).is_valid();
+/// Through `sys.stderr`, so that notebooks show it.
+void write_to_stderr(const std::string& text) {
+  const nb::object stream = nb::module_::import_("sys").attr("stderr");
+  if (stream.is_none()) return;
+  stream.attr("write")(text.c_str());
+  stream.attr("flush")();
 }
 
 std::string bar(double share) {
@@ -24,25 +25,19 @@ std::string bar(double share) {
 
 }  // namespace
 
-bool long_call::poll(double share) {
+void long_call::poll(double share) {
   const clock::time_point now = clock::now();
   if (!next_poll_) next_poll_ = now + interval;
-  if (now < *next_poll_) return true;
+  if (now < *next_poll_) return;
   next_poll_ = now + interval;
-  release_.reset();
-  is_interrupted_ = PyErr_CheckSignals() != 0 || (shows_bar_ && !write_to_stderr(bar(share)));
-  release_.emplace();
-  return !is_interrupted_;
+  const nb::gil_scoped_acquire acquire;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  if (shows_bar_) write_to_stderr(bar(share));
 }
 
 void long_call::finish() {
   release_.reset();
-  if (is_interrupted_) {
-    nb::python_error interruption;
-    if (shows_bar_) PySys_WriteStderr("\n");
-    throw std::move(interruption);
-  }
-  if (shows_bar_ && !write_to_stderr(bar(1) + "\n")) throw nb::python_error();
+  if (shows_bar_) write_to_stderr(bar(1) + "\n");
 }
 
 }  // namespace kuhn::python

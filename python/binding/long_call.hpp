@@ -12,12 +12,13 @@ namespace kuhn::python {
 /// draw the bar.
 class long_call {
  public:
-  explicit long_call(bool shows_bar) : shows_bar_(shows_bar) { release_.emplace(); }
+  explicit long_call(bool shows_bar) : shows_bar_(shows_bar) {}
 
-  /// For `options::progress`. False once a signal handler has raised.
-  bool poll(double share);
+  /// For `options::progress`. It throws what a signal handler raises: unlike cancelling, that does
+  /// not wait for the rest of a batch's outputs to be written.
+  void poll(double share);
 
-  /// Takes the GIL back for good, and throws what a signal handler raised.
+  /// Takes the GIL back for good.
   void finish();
 
  private:
@@ -26,9 +27,8 @@ class long_call {
   static constexpr std::chrono::milliseconds interval{100};
 
   bool shows_bar_;
-  bool is_interrupted_ = false;
   std::optional<clock::time_point> next_poll_;
-  std::optional<nanobind::gil_scoped_release> release_;
+  std::optional<nanobind::gil_scoped_release> release_{std::in_place};
 };
 
 }  // namespace kuhn::python

@@ -72,7 +72,8 @@ def assign(
             described = _describe("cost", cost)
         else:
             _device.require_alike("the matrices in cost", cost, cupy.ndarray)
-            dtype = np.result_type(*({matrix.dtype for matrix in cost if matrix.size} or {"f8"}))
+            dtypes = {matrix.dtype for matrix in cost if matrix.size > 0} or {first.dtype}
+            dtype = np.result_type(*dtypes)
             described = [_describe("cost", matrix.astype(dtype, copy=False)) for matrix in cost]
         rows = _describe_counts("row_counts", row_counts, first)
         cols = _describe_counts("col_counts", col_counts, first)

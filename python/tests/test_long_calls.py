@@ -25,6 +25,7 @@ LONG_CALLS = {
     "lapjv": lambda: kuhn.lapjv(huge_matrix()),
     "two threads": lambda: kuhn.assign(huge_matrix(), threads=2),
     "many problems": lambda: kuhn.assign(np.broadcast_to(random(400, 400), (20_000, 400, 400))),
+    "tiny problems": lambda: kuhn.assign(np.broadcast_to(random(2, 2), (20_000_000, 2, 2))),
     "match_points": lambda: kuhn.match_points(random(200_000, 3), random(200_000, 3, seed=1)),
 }
 

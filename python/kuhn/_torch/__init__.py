@@ -61,11 +61,10 @@ def match_points(
 
 
 def _in_common_type(matrices: list[Tensor]) -> list[Tensor]:
-    dtype = matrices[0].dtype
-    if all(matrix.dtype == dtype for matrix in matrices):
+    if len({matrix.dtype for matrix in matrices}) == 1:
         return list(matrices)
     # An empty matrix is often made with the default type, which must not widen the others.
-    dtypes = [matrix.dtype for matrix in matrices if matrix.numel() > 0] or [dtype]
+    dtypes = [matrix.dtype for matrix in matrices if matrix.numel() > 0] or [matrices[0].dtype]
     common = dtypes[0]
     for dtype in dtypes:
         common = torch.promote_types(common, dtype)

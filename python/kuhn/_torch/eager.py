@@ -19,18 +19,21 @@ _CODES = {dtype: code for code, dtype in enumerate(_DTYPES)}
 def describe(name: str, tensor: Tensor) -> _host.ForeignArray:
     """`tensor` as `[batch..., rows, cols]`, copied only if it cannot be read in place."""
     code = _CODES.get(tensor.dtype)
-    if tensor.layout is not torch.strided or tensor.is_nested:
-        raise TypeError(f"{name} must be a dense tensor")
     if code is None:
         if not tensor.is_floating_point():
             raise TypeError(f"{name} must hold real numbers, not {tensor.dtype}")
         return describe(name, tensor.float())  # An 8-bit float.
     if tensor.is_neg():
         tensor = tensor.resolve_neg()
-    shape = tensor.shape
-    if len(shape) > 3:
-        tensor = tensor.flatten(0, -3)
-    return _host.ForeignArray(tensor, tensor.data_ptr(), code, shape, tensor.stride())
+    try:
+        shape = tensor.shape
+        if len(shape) > 3:
+            tensor = tensor.flatten(0, -3)
+        return _host.ForeignArray(tensor, tensor.data_ptr(), code, shape, tensor.stride())
+    except RuntimeError as error:
+        if tensor.layout is torch.strided and not tensor.is_nested:
+            raise
+        raise TypeError(f"{name} must be a dense tensor") from error
 
 
 def flatten_counts(name: str, counts: Tensor, costs: Tensor) -> Tensor:

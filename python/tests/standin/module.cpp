@@ -18,7 +18,7 @@ using kuhn::detail::gpu::device_scope;
 
 template <class Pointer>
 Pointer to(address value) {
-  return reinterpret_cast<Pointer>(value);  // NOLINT(performance-no-int-to-ptr)
+  return reinterpret_cast<Pointer>(value);
 }
 
 address make_stream(int device) {
