@@ -33,16 +33,22 @@ desk_size size_desk(const Costs& /*costs*/, const batch_shape& shape) {
   return {rows, cols, is_any_use ? copy_room<Line>(rows, cols, tuning::computed_copy_bytes) : 0};
 }
 
+/// Of lines whose entries lie `along` apart, the lines themselves `between`.
+inline bool is_slow_to_read(std::int64_t along, std::int64_t between) {
+  return between != 0 && (along < -1 || along > 1);
+}
+
 template <class T>
 desk_size size_desk(const stored_costs<T>& costs, const batch_shape& shape) {
   desk_size size;
   const auto include = [&](const extent& place, bool has_either_shape) {
     const stored_matrix<T> matrix = costs.matrix(place);
     const auto oriented = short_side_first(matrix, place);
-    const bool rows_across = is_across(matrix.col_stride, matrix.row_stride);
-    const bool cols_across = is_across(matrix.row_stride, matrix.col_stride);
-    const bool must_copy = has_either_shape ? rows_across || cols_across
-                                            : (oriented.is_transposed ? cols_across : rows_across);
+    const bool rows_are_slow = is_slow_to_read(matrix.col_stride, matrix.row_stride);
+    const bool cols_are_slow = is_slow_to_read(matrix.row_stride, matrix.col_stride);
+    const bool must_copy = has_either_shape
+                               ? rows_are_slow || cols_are_slow
+                               : (oriented.is_transposed ? cols_are_slow : rows_are_slow);
     size.rows = greater(size.rows, oriented.rows);
     size.cols = greater(size.cols, oriented.cols);
     size.copy = greater(size.copy,

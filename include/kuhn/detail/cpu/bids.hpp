@@ -24,6 +24,11 @@ KUHN_INLINE void note_opening_bid(market& state, std::int32_t row, std::int32_t 
   largest_best = greater(::fabs(costs.best), largest_best);
 }
 
+inline bool is_opening_bid_tied(const market& state, std::int32_t row) {
+  const auto [best, second, col, own] = state.settled[row];
+  return col != unmatched && best == second;
+}
+
 /// Gives each wanted column to its highest opening bid.
 KUHN_INLINE void settle_opening_bids(market& state, double largest_best) {
   state.bid_cap = largest_bid(largest_best);
@@ -32,24 +37,29 @@ KUHN_INLINE void settle_opening_bids(market& state, double largest_best) {
     const auto [best, second, col, own] = state.settled[row];
     if (col == unmatched) continue;
     const double bid = lesser(second - best, state.bid_cap);
-    const bool wins = (state.row_of_col[col] == unmatched) | (-bid < state.v[col]);
-    state.row_of_col[col] = wins ? row : state.row_of_col[col];
+    // Masks, since no branch predictor can tell who wins.
+    const std::int32_t holder = state.row_of_col[col];
+    const std::int32_t wins = holder >> 31 | -static_cast<std::int32_t>(-bid < state.v[col]);
+    state.row_of_col[col] = holder ^ ((holder ^ row) & wins);
     state.v[col] = lesser(-bid, state.v[col]);
     state.u[row] = best + bid;
   }
   state.free_count = 0;
+  state.has_forbidden_row = false;
   for (std::int32_t row = 0; row < state.rows; ++row) {
     const std::int32_t col = state.settled[row].col;
-    if (col == unmatched && state.limit < infinity) {
+    if (col == unmatched) {
       state.col_of_row[row] = unmatched;
-      state.u[row] = state.limit;
+      state.u[row] = state.limit < infinity ? state.limit : 0;
+      state.has_forbidden_row = state.limit == infinity;
       continue;
     }
-    const bool has_won = col != unmatched && state.row_of_col[col] == row;
-    state.col_of_row[row] = has_won ? col : unmatched;
+    const std::int32_t has_lost = -static_cast<std::int32_t>(state.row_of_col[col] != row);
+    const double duals[] = {-infinity, state.u[row]};
+    state.u[row] = duals[has_lost + 1];
+    state.col_of_row[row] = col | has_lost;
     state.free_rows[state.free_count] = row;
-    state.free_count += has_won ? 0 : 1;
-    state.u[row] = has_won ? state.u[row] : -infinity;
+    state.free_count -= has_lost;
   }
 }
 

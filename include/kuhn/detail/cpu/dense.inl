@@ -97,7 +97,8 @@ KUHN_ISA search_result search(const job<Line>& work, std::int32_t source) {
   double nearest = relax<true>(state, work.lines.line(source, work.buffer), source, 0);
   while (nearest < exit.key + state.limit) {
     work.meter.spend(dense_step_work(state.cols));
-    const std::int32_t col = locate(state.distance, length, nearest, state.free_col_bits, false);
+    const std::int32_t col = locate(state.distance, length, nearest, state.free_col_bits, false,
+                                    (source + settled_count) * golden_step >> 16);
     const std::int32_t row = state.row_of_col[col];
     if (row == unmatched) {
       sink = col;

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include <kuhn/detail/cpu/heap.hpp>
 #include <kuhn/detail/cpu/shortlists.hpp>
+#include <kuhn/detail/cpu/tournament.hpp>
 
 namespace kuhn::detail::cpu {
 
@@ -31,12 +31,12 @@ class frontier {
   /// Call before a series of searches.
   void reset(bool stops_at_free_col) {
     std::fill_n(state_.distance, padded_length(state_.cols), infinity);
-    columns_.clear();
-    bounds_.clear();
+    columns_.reset();
+    bounds_.reset();
     stops_at_free_col_ = stops_at_free_col;
   }
 
-  /// Forgets the columns that were reached but not settled.
+  /// Call between searches.
   void clear() {
     for (const std::int32_t col : columns_) state_.distance[col] = infinity;
     columns_.clear();
@@ -63,7 +63,7 @@ class frontier {
       horizon = lesser(length, horizon);
       return;
     }
-    columns_.set(col, length, state_.distance[col] == infinity);
+    columns_.lower(col, length, state_.distance[col] == infinity);
     state_.distance[col] = length;
   }
 
@@ -86,7 +86,7 @@ class frontier {
       offer(list.cols[lowest_bit(shorter)], lengths[lowest_bit(shorter)], row);
     }
     const double beyond = lists_.bound(row) + offsets_[row];
-    if (beyond < horizon) bounds_.set(row, beyond, true);
+    if (beyond < horizon) bounds_.lower(row, beyond, !is_refreshed_[row]);
   }
 
   /// First with a new list, then with the whole line.
@@ -107,8 +107,8 @@ class frontier {
   market& state_;
   shortlists<Line>& lists_;
   work_meter& meter_;
-  heap columns_;
-  heap bounds_;
+  tournament columns_;
+  tournament bounds_;
   double* offsets_;
   bool* is_refreshed_;
   bool stops_at_free_col_ = true;
@@ -141,10 +141,7 @@ search_result search_lists(market& state, shortlists<Line>& lists, frontier<Line
 
   const search_result result =
       end_search(state, source, settled_count, reach.sink, reach.horizon, exit);
-  for (std::int32_t at = 0; at < settled_count; ++at) {
-    state.distance[state.settled[at].col] = infinity;
-    lists.note_price(state.settled[at].col);
-  }
+  for (std::int32_t at = 0; at < settled_count; ++at) lists.note_price(state.settled[at].col);
   reach.clear();
   return result;
 }

@@ -33,6 +33,7 @@ class ladder {
 
   status solve(method allowed) {
     if (!open()) return status::invalid_cost;
+    if (state_.has_forbidden_row && !task_.may_drop_rows) return status::infeasible;
     // The pipeline answers such a peak by scaling the costs down and asking again.
     if (!has_headroom()) return status::infeasible;
     const double crowding = static_cast<double>(state_.free_count) / state_.rows;
@@ -40,7 +41,7 @@ class ladder {
     const bool needs_auction = crowding > tuning::very_crowded_share ||
                                (is_crowded && state_.rows >= tuning::crowded_auction_rows);
     if (allowed == method::shortest_paths || (allowed == method::automatic && !needs_auction)) {
-      if (crowding > tuning::list_free_share && state_.cols >= tuning::list_cols) make_lists();
+      if (crowding > tuning::list_free_share && state_.cols >= 192) make_lists();
       bid_exactly();
       const bool is_full = place_free_rows(
           allowed == method::automatic ? auction_threshold() : infinity, task_.may_drop_rows);
@@ -73,7 +74,7 @@ class ladder {
   /// The first pass. Returns false if a cost is invalid.
   bool open() {
     has_lists_ = false;
-    if (state_.rows < tuning::list_opening_rows) return dense_.open_bidding();
+    if (!should_open_on_lists()) return dense_.open_bidding();
     state_.clear_columns();
     lists_.make_all(true);
     for (std::int32_t row = 0; row < state_.rows; ++row) {
@@ -83,6 +84,23 @@ class ladder {
     open_bidding_on_lists(state_, lists_);
     lists_.note_all_prices();
     return true;
+  }
+
+  /// Lists cost more than a plain pass, and pay only if many rows will bid again.
+  bool should_open_on_lists() {
+    const std::int32_t rows = state_.rows;
+    if (rows >= tuning::list_opening_rows) return true;
+    if (state_.cols < tuning::list_cols || 4 * std::int64_t{rows} < 3 * std::int64_t{state_.cols})
+      return false;
+    // Were this many rows to choose at random, eight of them would clash.
+    state_.rows = static_cast<std::int32_t>(4 * std::sqrt(state_.cols));
+    const bool is_valid = dense_.open_bidding();
+    std::int32_t tied = 0;
+    for (std::int32_t row = 0; row < state_.rows && is_valid; ++row)
+      tied += is_opening_bid_tied(state_, row) ? 1 : 0;
+    const bool is_contested = is_valid && (state_.free_count >= 4 || 2 * tied > state_.rows);
+    state_.rows = rows;
+    return is_contested;
   }
 
   void make_lists() {
@@ -95,11 +113,10 @@ class ladder {
   void bid_exactly() {
     if (has_lists_) {
       run_bids(state_, lists_,
-               {0, 0, tuning::list_bids_per_row * tuning::bid_work * state_.rows, task_.is_integer},
-               meter_);
+               {0, 0, std::int64_t(6 * tuning::bid_work * state_.rows), task_.is_integer}, meter_);
       return;
     }
-    for (std::int32_t round = 0; round < tuning::bid_rounds && state_.free_count > 0; ++round) {
+    for (std::int32_t round = 0; round < 3 && state_.free_count > 0; ++round) {
       dense_.bid_again();
     }
   }
@@ -109,7 +126,7 @@ class ladder {
 
   double list_work() const { return static_cast<double>(state_.rows) * lists_work(state_.cols); }
   double auction_threshold() const {
-    return tuning::auction_patience * (list_work() + 5.0 * tuning::bid_work * state_.rows);
+    return 0.6 * (list_work() + 5.0 * tuning::bid_work * state_.rows);
   }
 
   /// Searches until every row is placed, or the work ahead exceeds `patience`. Returns false once
@@ -117,7 +134,7 @@ class ladder {
   bool place_free_rows(double patience, bool goes_on) {
     const std::int32_t at_start = state_.free_count;
     const auto dense_step = static_cast<double>(dense_step_work(state_.cols));
-    const bool lists_may_pay = state_.cols >= tuning::list_cols;
+    const bool lists_may_pay = state_.cols >= 192;
     bool uses_lists = has_lists_ && lists_may_pay;
     if (uses_lists) reach_.reset(true);
     double recent_work = 0;
@@ -128,7 +145,8 @@ class ladder {
       const std::int64_t before = meter_.spent();
       const search_result result =
           uses_lists ? search_lists(state_, lists_, reach_, row) : dense_.search(row);
-      is_full = is_full && !result.is_exhausted;
+      // A row with no allowed column at all is no part of the problem.
+      is_full = is_full && !(result.is_exhausted && result.steps > 1);
       recent_work += (static_cast<double>(meter_.spent() - before) - recent_work) / 8;
       recent_steps += (result.steps - recent_steps) / 8;
       const double ahead = recent_work * state_.free_count;
@@ -157,7 +175,7 @@ class ladder {
     if (scales.spread > 0) {
       const double epsilon =
           is_crowded ? prices_.estimate(scales.spread, meter_) * tuning::first_epsilon_of_gap
-                     : scales.depth * tuning::first_epsilon;
+                     : scales.depth * 0.07;
       // Rows that must take a filler do so quickest from zero prices, unless the rest is hard too.
       const std::int32_t most_stuck = is_crowded ? state_.rows : state_.rows / 256;
       if (epsilon > 0 &&

@@ -2,7 +2,6 @@
 // operators do not give. lanes_scalar.hpp says what each does.
 #pragma once
 
-#include <bitset>
 #include <cstdint>
 #include <cstring>
 #include <type_traits>
@@ -15,6 +14,9 @@
 
 namespace kuhn::detail::cpu {
 
+/// Multiples of 2^32 over the golden ratio spread evenly, in their high bits.
+inline constexpr std::uint32_t golden_step = 0x9e3779b9;
+
 /// `bits` is not 0.
 KUHN_INLINE std::int32_t lowest_bit(std::uint32_t bits) {
 #if defined(__GNUC__)
@@ -24,10 +26,6 @@ KUHN_INLINE std::int32_t lowest_bit(std::uint32_t bits) {
   while ((bits >> position & 1) == 0) ++position;
   return position;
 #endif
-}
-
-KUHN_INLINE std::int32_t count_bits(std::uint32_t bits) {
-  return static_cast<std::int32_t>(std::bitset<32>(bits).count());
 }
 
 KUHN_INLINE void prefetch([[maybe_unused]] const void* address) {

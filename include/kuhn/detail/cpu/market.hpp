@@ -28,6 +28,7 @@ struct market : matching {
   double limit = infinity;
   double bid_cap = 0;
   double peak = 0;
+  bool has_forbidden_row = false;
 
   std::uint32_t* free_col_bits;
   std::int32_t* free_rows;

@@ -76,7 +76,10 @@ void read_run(const stored_matrix<T>& matrix, run part, Line* values) {
   const std::int64_t stride = part.is_down ? matrix.row_stride : matrix.col_stride;
   if (stride == 1) {
     tabulate(values, part.count, [first](std::int32_t at) { return widen(first[at]); });
+  } else if (stride == -1) {
+    tabulate(values, part.count, [first](std::int32_t at) { return widen(first[-at]); });
   } else {
+    KUHN_UNROLL
     for (std::int32_t at = 0; at < part.count; ++at) values[at] = widen(first[at * stride]);
   }
 }

@@ -87,19 +87,24 @@ KUHN_ISA KUHN_INLINE std::uint32_t matches(const T* values, std::int32_t count, 
   return bits;
 }
 
-/// The first free column whose value is `target`, or else the first of all with that value.
+/// The first free column whose value is `target`, or else a held one, from a block that
+/// `shuffle` picks.
 template <class T>
 KUHN_ISA KUHN_INLINE std::int32_t locate(const T* values, std::int32_t count, T target,
-                                         const std::uint32_t* free_col_bits, bool is_unique) {
-  std::int32_t held = unmatched;
+                                         const std::uint32_t* free_col_bits, bool is_unique,
+                                         std::uint32_t shuffle = 0) {
+  // On short lines, reading on to the end costs less than a mispredicted exit.
+  const std::uint32_t stops_at = is_unique && count > 128 ? ~0U : 0;
+  std::uint64_t first = ~std::uint64_t{0};
   for (std::int32_t start = 0; start < count; start += 32) {
     const std::uint32_t bits = matches(values + start, count - start, splat(target));
-    if (bits == 0) continue;
-    const std::uint32_t wanted = is_unique ? bits : bits & free_col_bits[start >> 5];
+    const std::uint32_t wanted = bits & (is_unique ? stops_at : free_col_bits[start >> 5]);
     if (wanted != 0) return start + lowest_bit(wanted);
-    if (held == unmatched) held = start + lowest_bit(bits);
+    first = lesser(first,
+                   (std::uint64_t{start ^ shuffle} << 32 | bits) | (0 - std::uint64_t{bits == 0}));
   }
-  return held;
+  return static_cast<std::int32_t>(first >> 32 ^ shuffle) +
+         lowest_bit(static_cast<std::uint32_t>(first));
 }
 
 template <class Line>

@@ -11,24 +11,25 @@ KUHN_ISA KUHN_INLINE std::uint32_t bits_below(const T* values, T threshold) {
   return bits;
 }
 
-/// The largest of 32 values with at most `most` below it, or an earlier find with `enough`.
+/// The largest of 32 values that has at most `most` below it.
 template <class T>
-KUHN_ISA KUHN_NOINLINE T threshold_among(const T* values, std::int32_t enough, std::int32_t most) {
-  T threshold = 0;
-  std::uint32_t candidates = ~0U;
-  // Pivots come from changing places, since values are often in order.
-  for (std::int32_t turn = 13; candidates != 0; turn = (turn + 19) & 31) {
-    const std::uint32_t ahead = candidates >> turn << turn;
-    const T pivot = values[lowest_bit(ahead != 0 ? ahead : candidates)];
-    const std::uint32_t below = bits_below(values, pivot);
-    const std::int32_t count = count_bits(below);
-    if (count >= enough && count <= most) return pivot;
-    const std::uint32_t is_low = count < enough ? ~0U : 0U;
-    const T choices[] = {threshold, pivot};
-    threshold = choices[is_low & 1];
-    candidates &= (below ^ is_low) & ~matches(values, 32, splat(pivot));
+KUHN_ISA KUHN_NOINLINE T threshold_among(const T* values, std::int32_t most) {
+  constexpr std::int32_t step = lanes<T>;
+  // Integer lanes as wide as T's. A true comparison is -1 in a vector, and 1 in a scalar.
+  using counts = decltype((vec<T>{} < vec<T>{}) + 0);
+  vec<T> negated = infinities<T>();
+  for (std::int32_t at = 0; at < 32; at += step) {
+    const vec<T> own = load(values + at);
+    counts below[2] = {};
+    KUHN_UNROLL
+    for (std::int32_t other = 0; other < 32; other += 2) {
+      below[0] += splat(values[other]) < own;
+      below[1] += splat(values[other + 1]) < own;
+    }
+    const counts rank = step == 1 ? below[0] + below[1] : -(below[0] + below[1]);
+    negated = min(rank <= most ? -own : infinities<T>(), negated);
   }
-  return threshold;
+  return -min_across(negated);
 }
 
 template <class Value, class Line>
@@ -57,7 +58,7 @@ KUHN_ISA KUHN_INLINE bool take_values(const Line* line, const Line* next, const 
     for (std::int32_t at = 0; at < 32; at += 64 / sizeof(Line)) prefetch(next + start + at);
     // Some blocks swap halves, or a grid's neighbours, 32 or 64 apart, would all share a group.
     const auto swap =
-        static_cast<std::int32_t>(static_cast<std::uint32_t>(start) * 0x4f1bbcdU >> 31 << 4);
+        static_cast<std::int32_t>(static_cast<std::uint32_t>(start >> 5) * golden_step >> 31 << 4);
     const std::int32_t halves[] = {start + swap, start + 16 - swap};
     KUHN_UNROLL
     for (std::int32_t at = 0; at < 32; at += step) {
@@ -124,14 +125,14 @@ KUHN_ISA Value select(const Line* line, const Line* next, const Value* v, std::i
   }
 
   // Below the kth lowest of the minima lie those k values, and by chance a few more.
-  Value threshold = threshold_among(minima, tuning::fewest_minima, tuning::most_minima);
+  Value threshold = threshold_among(minima, tuning::listed_minima);
   std::int32_t count = collect_below(values, cols, threshold, scratch.words, found);
   while (count > shortlist_length) {
     for (std::int32_t at = 0; at < 32; at += lanes<Value>) store(minima + at, infinities<Value>());
     for (std::int32_t at = 0; at < count; ++at) {
       minima[at & 31] = lesser(values[found[at]], minima[at & 31]);
     }
-    threshold = threshold_among(minima, shortlist_length - 1, shortlist_length);
+    threshold = threshold_among(minima, shortlist_length);
     std::int32_t kept = 0;
     for (std::int32_t at = 0; at < count; ++at) {
       found[kept] = found[at];
@@ -141,7 +142,7 @@ KUHN_ISA Value select(const Line* line, const Line* next, const Value* v, std::i
   }
 
   // A short list means ties. Each row starts on them at its own place, so that rows spread out.
-  if (count < tuning::fewest_minima && threshold < unlisted) {
+  if (count < tuning::listed_minima && threshold < unlisted) {
     const std::int32_t blocks = divide_up(cols, 32);
     const std::uint32_t from_first = ~0U << (first_tie & 31);
     for (std::int32_t turn = 0; turn <= blocks && count < shortlist_length; ++turn) {

@@ -23,9 +23,8 @@ inline constexpr std::int64_t converted_copy_bytes = 256 << 10;
 inline constexpr std::int64_t computed_copy_bytes = 272 << 20;
 
 inline constexpr std::int32_t shortlist_length = 16;
-/// A list ends at about this rank among the minima of a line's 32 groups.
-inline constexpr std::int32_t fewest_minima = 11;
-inline constexpr std::int32_t most_minima = 13;
+/// A list ends at this rank among the minima of a line's 32 groups.
+inline constexpr std::int32_t listed_minima = 12;
 inline constexpr std::int32_t largest_refresh_batch = 128;
 inline constexpr std::int64_t list_bids_per_row = 3;
 
@@ -36,8 +35,8 @@ inline constexpr std::int32_t ladder_rows = 32;
 inline constexpr std::int32_t list_cols = 192;
 /// Lists are made at once if the opening bids leave this share of the rows free.
 inline constexpr double list_free_share = 0.25;
-/// From this many rows, the first pass makes the lists too.
-inline constexpr std::int32_t list_opening_rows = 768;
+/// From this many rows, the first pass waits for memory, and makes the lists at no extra cost.
+inline constexpr std::int32_t list_opening_rows = 2048;
 
 /// Shares of the rows left free by the opening bids.
 inline constexpr double crowded_share = 0.6;
