@@ -20,20 +20,25 @@ struct known_case {
   kuhn::status status = status::optimal;
 };
 
+void check_answer(const known_case& known, method way, const axes& order) {
+  CAPTURE(known.name, way, order[1].depth);
+  job call = make_job(known.type, {known.costs}, known.options);
+  call.layout = layout::single;
+  call.axes = order;
+  call.options.method = way;
+  const result found = solve(call);
+  const std::vector<indices> optima =
+      known.optima.empty() ? std::vector(1, indices(known.costs.rows, -1)) : known.optima;
+  CAPTURE(found.col_of_row);
+  CHECK(found.status[0] == known.status);
+  CHECK(std::count(optima.begin(), optima.end(), found.col_of_row) == 1);
+  CHECK(fault_in(call, found) == "");
+}
+
 void check_known(const std::vector<known_case>& cases) {
   for (const known_case& known : cases) {
     for (const method way : all_methods) {
-      CAPTURE(known.name, way);
-      job call = make_job(known.type, {known.costs}, known.options);
-      call.layout = layout::single;
-      call.options.method = way;
-      const result found = solve(call);
-      const std::vector<indices> optima =
-          known.optima.empty() ? std::vector(1, indices(known.costs.rows, -1)) : known.optima;
-      CAPTURE(found.col_of_row);
-      CHECK(found.status[0] == known.status);
-      CHECK(std::count(optima.begin(), optima.end(), found.col_of_row) == 1);
-      CHECK(fault_in(call, found) == "");
+      for (const axes& order : {row_major, column_major}) check_answer(known, way, order);
     }
   }
 }
