@@ -9,20 +9,24 @@
 namespace kuhn::python {
 namespace {
 
-void raise_as_scipy(status outcome) {
-  if (outcome == status::infeasible) throw nb::value_error("cost matrix is infeasible");
-  if (outcome != status::optimal) throw nb::value_error("matrix contains invalid numeric entries");
+/// Sets the error and gives the null that a binding returns with it. Callers catch these errors in
+/// ordinary use, and a C++ exception would take longer than a small solve.
+nb::object error_as_scipy(status outcome) {
+  PyErr_SetString(PyExc_ValueError, outcome == status::infeasible
+                                        ? "cost matrix is infeasible"
+                                        : "matrix contains invalid numeric entries");
+  return {};
 }
 
 void require_matrix_as_scipy(int rank) {
   if (rank != 2) fail(PyExc_ValueError, "expected a matrix (2-D array), got a %d array", rank);
 }
 
-void solve_or_raise(const array& costs, outputs out, const settings& wanted) {
+status solve(const array& costs, outputs out, const settings& wanted) {
   status outcome = status::optimal;
   out.status = &outcome;
   solve_matrix(costs, out, wanted);
-  raise_as_scipy(outcome);
+  return outcome;
 }
 
 nb::object linear_sum_assignment(nb::handle cost_matrix, nb::handle maximize) {
@@ -37,23 +41,23 @@ nb::object linear_sum_assignment(nb::handle cost_matrix, nb::handle maximize) {
   outputs out;
   out.pair_row = rows.data;
   out.pair_col = cols.data;
-  solve_or_raise(costs, out, wanted);
+  const status outcome = solve(costs, out, wanted);
+  if (outcome != status::optimal) return error_as_scipy(outcome);
   return nb::make_tuple(rows.object, cols.object);
 }
 
-/// As lap's, a float. An integer total that saturated is summed again.
-double solve_for_total(const array& costs, outputs out, const settings& wanted) {
+/// The total is a float, as lap's is. An integer total that saturated is summed again.
+status solve_for_total(const array& costs, outputs out, const settings& wanted, double& total) {
   if (!is_integer(costs.type)) {
-    double total = 0;
     out.total = &total;
-    solve_or_raise(costs, out, wanted);
-    return total;
+    return solve(costs, out, wanted);
   }
-  std::int64_t total = 0;
-  out.total = &total;
-  solve_or_raise(costs, out, wanted);
-  if (total != INT64_MAX && total != INT64_MIN) return static_cast<double>(total);
-  return solve_for_total(numpy::convert(costs, dtype::float64), {}, wanted);
+  std::int64_t exact = 0;
+  out.total = &exact;
+  const status outcome = solve(costs, out, wanted);
+  total = static_cast<double>(exact);
+  if (exact != INT64_MAX && exact != INT64_MIN) return outcome;
+  return solve_for_total(numpy::convert(costs, dtype::float64), {}, wanted, total);
 }
 
 nb::object lapjv(nb::handle cost, nb::handle extend_cost, nb::handle cost_limit,
@@ -73,7 +77,9 @@ nb::object lapjv(nb::handle cost, nb::handle extend_cost, nb::handle cost_limit,
   outputs out;
   out.col_of_row = x.data;
   out.row_of_col = y.data;
-  const double total = solve_for_total(costs, out, wanted);
+  double total = 0;
+  const status outcome = solve_for_total(costs, out, wanted, total);
+  if (outcome != status::optimal) return error_as_scipy(outcome);
   if (read_flag("return_cost", return_cost)) return nb::make_tuple(total, x.object, y.object);
   return nb::make_tuple(x.object, y.object);
 }
@@ -85,7 +91,10 @@ void bind_drop_ins(nb::module_& module) {
   module.def("lapjv", &lapjv, nb::arg().none(), nb::arg().none(), nb::arg().none(),
              nb::arg().none());
   module.def("require_matrix_as_scipy", &require_matrix_as_scipy);
-  module.def("raise_as_scipy", [](int outcome) { raise_as_scipy(static_cast<status>(outcome)); });
+  module.def("raise_as_scipy", [](int code) {
+    const auto outcome = static_cast<status>(code);
+    return outcome == status::optimal ? nb::object(nb::none()) : error_as_scipy(outcome);
+  });
 }
 
 }  // namespace kuhn::python

@@ -7,6 +7,7 @@ compiled ones.
 from __future__ import annotations
 
 import math
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -25,11 +26,13 @@ if TYPE_CHECKING:
 
 def _framework_of(value: Any) -> Any:
     """The module that handles a PyTorch or CuPy array, found without importing either."""
-    if hasattr(type(value), "__torch_function__"):
+    torch = sys.modules.get("torch")
+    if torch is not None and isinstance(value, torch.Tensor):
         import kuhn._torch  # Far quicker to repeat than `from kuhn import`.
 
         return kuhn._torch
-    if type(value).__module__ == "cupy":
+    cupy = sys.modules.get("cupy")
+    if cupy is not None and isinstance(value, cupy.ndarray):
         import kuhn._cupy
 
         return kuhn._cupy

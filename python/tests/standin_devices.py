@@ -6,7 +6,7 @@ lie on device 1 while device 0 is current, and their stream is not the default o
 
 import contextlib
 import ctypes
-import importlib
+import importlib.util
 import math
 import sys
 import types
@@ -120,7 +120,7 @@ def numpy_type(dtype):
 
 
 class CuPy(StandIn):
-    """The part of CuPy that kuhn uses. Real CuPy cannot be imported without a GPU's libraries."""
+    """The part of CuPy that kuhn uses. Real CuPy cannot be pointed at the stand-in."""
 
     def __init__(self, memory, patch):
         super().__init__(memory)
@@ -133,7 +133,6 @@ class CuPy(StandIn):
             pass
 
         class ndarray:
-            __module__ = "cupy"
             device = Device()
 
             def __init__(self, shape, dtype, memptr):
@@ -184,11 +183,11 @@ class CuPy(StandIn):
             broadcast_to=lambda array, shape: wrap(np.broadcast_to(array.values, shape)),
             cuda=types.SimpleNamespace(get_current_stream=lambda: Pointer(memory.stream)),
         )
-        is_installed = importlib.util.find_spec("cupy") is not None
-        with pytest.MonkeyPatch.context() as during_import:
-            if not is_installed:
-                during_import.setitem(sys.modules, "cupy", cupy)
-            patch.setattr(importlib.import_module("kuhn._cupy"), "cupy", cupy)
+        # `kuhn._cupy` keeps the CuPy that it first imports, which must be the real one if any.
+        if importlib.util.find_spec("cupy") is not None:
+            importlib.import_module("kuhn._cupy")
+        patch.setitem(sys.modules, "cupy", cupy)
+        patch.setattr(importlib.import_module("kuhn._cupy"), "cupy", cupy)
 
     def overwrite(self, array, values):
         self.memory.write(array.data.ptr, values)
