@@ -41,3 +41,10 @@
 #else
 #define KUHN_ROLLED
 #endif
+
+// A call on the device would move its arguments from registers to memory.
+#if defined(__CUDA_ARCH__)
+#define KUHN_DEVICE_INLINE KUHN_INLINE
+#else
+#define KUHN_DEVICE_INLINE
+#endif

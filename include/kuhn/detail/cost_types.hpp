@@ -69,24 +69,6 @@ KUHN_HOST_DEVICE inline float half_to_float(std::uint32_t bits) {
 #endif
 }
 
-template <class T>
-KUHN_HOST_DEVICE KUHN_INLINE line_t<T> widen(const T& cost) {
-  if constexpr (is_half<T>) {
-    return half_to_float(bit_cast<std::uint16_t>(cost));
-  } else if constexpr (is_bfloat16<T>) {
-    return bit_cast<float>(std::uint32_t{bit_cast<std::uint16_t>(cost)} << 16);
-  } else if constexpr (is_wide_integer<T>) {
-    // The rounded conversion, in a form that vectorises: each half is planted in a mantissa.
-    constexpr std::uint64_t bias = std::is_signed_v<T> ? 0x80000000 : 0;
-    const auto bits = static_cast<std::uint64_t>(cost);
-    const auto high = bit_cast<double>((bits >> 32) ^ (0x4530000000000000 | bias));
-    const auto low = bit_cast<double>((bits & 0xffffffff) | 0x4330000000000000);
-    return (high - (0x1p84 + 0x1p52 + bias * 0x1p32)) + low;
-  } else {
-    return static_cast<line_t<T>>(cost);
-  }
-}
-
 /// high + low, where high is a multiple of 2^32. Sums of either part are exact in double, so this
 /// carries 64-bit integers with no 128-bit type.
 struct split_number {
@@ -94,8 +76,10 @@ struct split_number {
   double high;
   double low;
 
+  /// For magnitudes below 2^83.
   KUHN_HOST_DEVICE static split_number of(double value) {
-    const double high = ::floor(value * (1 / unit)) * unit;
+    constexpr double rounder = 0x1.8p52 * unit;
+    const double high = (value + rounder) - rounder;
     return {high, value - high};
   }
   /// Exact below 2^52, and always of the right sign.
@@ -109,23 +93,43 @@ struct split_number {
   KUHN_HOST_DEVICE split_number operator*(double sign) const { return {high * sign, low * sign}; }
 };
 
+/// In a form that vectorises: each half is planted in a mantissa.
+template <class T>
+KUHN_HOST_DEVICE KUHN_INLINE split_number split_wide_integer(T cost) {
+  constexpr std::uint64_t bias = std::is_signed_v<T> ? 0x80000000 : 0;
+  const auto bits = static_cast<std::uint64_t>(cost);
+  return {bit_cast<double>((bits >> 32) ^ (0x4530000000000000 | bias)) - (0x1p84 + bias * 0x1p32),
+          bit_cast<double>((bits & 0xffffffff) | 0x4330000000000000) - 0x1p52};
+}
+
+template <class T>
+KUHN_HOST_DEVICE KUHN_INLINE line_t<T> widen(const T& cost) {
+  if constexpr (is_half<T>) {
+    return half_to_float(bit_cast<std::uint16_t>(cost));
+  } else if constexpr (is_bfloat16<T>) {
+    return bit_cast<float>(std::uint32_t{bit_cast<std::uint16_t>(cost)} << 16);
+  } else if constexpr (is_wide_integer<T>) {
+    return split_wide_integer(cost).rounded();
+  } else {
+    return static_cast<line_t<T>>(cost);
+  }
+}
+
 template <class T>
 KUHN_HOST_DEVICE KUHN_INLINE split_number split(const T& cost) {
   if constexpr (is_wide_integer<T>) {
-    using upper_t = std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t>;
-    return {static_cast<upper_t>(cost >> 32) * split_number::unit,
-            static_cast<double>(static_cast<std::uint32_t>(cost))};
+    return split_wide_integer(cost);
   } else {
     return {0, ieee::to_double(widen(cost))};
   }
 }
 
 KUHN_HOST_DEVICE inline std::int64_t saturate(split_number sum) {
-  const split_number carry = split_number::of(sum.low);
-  const double high = sum.high + carry.high;
+  const double carry = ::floor(sum.low * (1 / split_number::unit)) * split_number::unit;
+  const double high = sum.high + carry;
   if (high >= 0x1p63) return INT64_MAX;
   if (high < -0x1p63) return INT64_MIN;
-  return static_cast<std::int64_t>(high) + static_cast<std::int64_t>(carry.low);
+  return static_cast<std::int64_t>(high) + static_cast<std::int64_t>(sum.low - carry);
 }
 
 }  // namespace kuhn::detail

@@ -25,11 +25,13 @@ KUHN_HOST_DEVICE KUHN_INLINE void solve_problem(Team& team, const Problem& costs
   using value_type = typename Problem::value_type;
   reading read = reading::first<value_type>(given);
   attempt result{to.place.is_valid ? status::optimal : status::invalid_size, 0};
+  const problem_form form{costs.rows, costs.cols, costs.is_transposed,
+                          std::is_integral_v<value_type>};
   tally sums;
   for (;;) {
     if (costs.rows > 0) result = solver(read);
     const bool is_solved = result.status == status::optimal;
-    if (is_solved && read.kind == reading::stage::residual) {
+    if (is_solved && given.limit < infinity) {
       drop_pairs_at_limit(team, costs, found, given);
     }
     sums = is_solved ? take_tally(team, costs, found) : tally{};
@@ -45,16 +47,16 @@ KUHN_HOST_DEVICE KUHN_INLINE void solve_problem(Team& team, const Problem& costs
     } else {
       const bool has_duals =
           is_solved && given.has_duals && (sums.pairs == costs.rows || given.limit < infinity);
-      write_duals(team, to, costs, found, has_duals, given, read);
+      write_duals(team, to, form, found, has_duals, given, read);
       const bool is_final =
           !is_solved ||
           !is_in_doubt<value_type>(sums, magnitude / ::fabs(read.factor), costs.rows, given) ||
-          !rewrite_costs(team, costs, found, given, saved_duals, read);
+          !rewrite_costs(team, costs, solver, found, given, saved_duals, read);
       if (is_final) break;
     }
     team.sync();
   }
-  write_matching(team, to, costs, found, result.status, sums, given);
+  write_matching(team, to, form, found, result.status, sums, given);
 }
 
 }  // namespace kuhn::detail

@@ -44,7 +44,7 @@ KUHN_HOST_DEVICE bool is_valid_cost(Line cost) {
 /// Each further pair changes an integer optimum by an integer, so this limit selects the same
 /// matchings as `limit` does, and keeps every sum exact.
 KUHN_HOST_DEVICE inline split_number half_integer_limit(double limit) {
-  return split_number::of(::ceil(lesser(limit, 0x1p66))) - split_number{0, 0.5};
+  return split_number::of(::ceil(greater(lesser(limit, 0x1p66), -0x1p66))) - split_number{0, 0.5};
 }
 
 /// How one attempt reads the costs.
@@ -67,6 +67,7 @@ struct reading {
   double stand_in = infinity;
   const double* base_u = nullptr;
   const double* base_v = nullptr;
+  split_number whole_limit{0, 0};
   double reach = 0;
 
   template <class T>
@@ -88,30 +89,38 @@ struct reading {
     return forbids_nan && !is_valid_cost(signed_cost) ? static_cast<Line>(infinity) : signed_cost;
   }
 
+  /// What `shrunk_filler` does after `apply_rules`. Only selects, so that it vectorises.
+  template <class Line>
+  KUHN_HOST_DEVICE KUHN_INLINE Line shrink(Line cost) const {
+    const double value = ieee::to_double(cost);
+    const double replacement = ::copysign(stand_in, value);
+    const double shrunk = ::fabs(value) == filler ? replacement : value;
+    return ieee::from_double<Line>(value >= ceiling ? infinity : shrunk);
+  }
+
   /// Every stage but `residual`.
   template <class Line>
   KUHN_HOST_DEVICE KUHN_INLINE Line apply(Line cost) const {
     const Line read = apply_rules(cost, static_cast<Line>(factor), nan_is_forbidden);
-    if (kind != stage::shrunk_filler) return read;
-    const double value = ieee::to_double(read);
-    if (value >= ceiling) return static_cast<Line>(infinity);
-    return ::fabs(value) == filler ? ieee::from_double<Line>(::copysign(stand_in, value)) : read;
+    return kind == stage::shrunk_filler ? shrink(read) : read;
   }
 
-  /// min(cost, ceiling) - base_u - base_v, exact wherever it is small.
-  KUHN_HOST_DEVICE double slack(split_number cost, std::int32_t row, std::int32_t col) const {
-    const split_number dual = split_number::of(base_u[row]) + split_number::of(base_v[col]);
-    return lesser((cost * factor - dual).rounded(), (half_integer_limit(ceiling) - dual).rounded());
+  /// min(cost, limit) - u - v, exact wherever it is small.
+  KUHN_HOST_DEVICE KUHN_INLINE double slack(split_number cost, double u, double v) const {
+    const split_number dual = split_number::of(u) + split_number::of(v);
+    return lesser((cost * factor - dual).rounded(), (whole_limit - dual).rounded());
+  }
+
+  /// Doubled, since a limit brings in halves.
+  KUHN_HOST_DEVICE KUHN_INLINE double residual(split_number cost, double u, double v) const {
+    return 2 * (lesser(slack(cost, u, v), reach) + greater(v, -reach));
   }
 
   template <class T>
   KUHN_HOST_DEVICE KUHN_INLINE line_t<T> operator()(const T& cost, std::int32_t row,
                                                     std::int32_t col) const {
     if constexpr (is_wide_integer<T>) {
-      if (kind == stage::residual) {
-        // Doubled, since a limit brings in halves.
-        return 2 * (lesser(slack(split(cost), row, col), reach) + greater(base_v[col], -reach));
-      }
+      if (kind == stage::residual) return residual(split(cost), base_u[row], base_v[col]);
     }
     return apply(widen(cost));
   }

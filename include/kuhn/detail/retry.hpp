@@ -40,33 +40,35 @@ KUHN_HOST_DEVICE bool is_in_doubt(const tally& found, double magnitude, std::int
   }
 }
 
-/// Calls `visit(cost, row, col)` once for each entry, spread over the team.
+template <class Solver, class = void>
+inline constexpr bool has_own_survey = false;
+template <class Solver>
+inline constexpr bool has_own_survey<Solver, std::void_t<decltype(&Solver::survey)>> = true;
+
+/// The largest magnitudes among the costs that `read` gives below its limit. A solver with a
+/// quicker way to find them has a member `survey(read)`.
 KUHN_EITHER_SIDE
-template <class Team, class Problem, class Visitor>
-KUHN_HOST_DEVICE void for_each_cost(Team& team, const Problem& costs, Visitor& visit) {
-  // The caller's rows are the likelier to be contiguous.
-  const std::int32_t outer_size = costs.is_transposed ? costs.cols : costs.rows;
-  const std::int32_t inner_size = costs.is_transposed ? costs.rows : costs.cols;
-  for (std::int32_t outer = 0; outer < outer_size; ++outer) {
-    KUHN_ROLLED
-    for (std::int32_t inner = team.rank(); inner < inner_size; inner += team.size()) {
-      visit(costs.matrix(outer, inner), costs.is_transposed ? inner : outer,
-            costs.is_transposed ? outer : inner);
+template <class Team, class Problem, class Solver>
+KUHN_HOST_DEVICE top_two survey(Team& team, const Problem& costs, Solver& solver,
+                                const reading& read) {
+  if constexpr (has_own_survey<Solver>) {
+    return solver.survey(read);
+  } else {
+    // The caller's rows are the likelier to be contiguous.
+    const bool flip = costs.is_transposed;
+    top_two seen;
+    for (std::int32_t outer = 0; outer < (flip ? costs.cols : costs.rows); ++outer) {
+      KUHN_ROLLED
+      for (std::int32_t inner = team.rank(); inner < (flip ? costs.rows : costs.cols);
+           inner += team.size()) {
+        const double value = ieee::to_double(
+            read(costs.matrix(outer, inner), flip ? inner : outer, flip ? outer : inner));
+        if (::fabs(value) > seen.next && value < read.limit) seen.add(::fabs(value));
+      }
     }
+    return team.reduce(seen);
   }
 }
-
-/// The magnitudes of the costs that a matching may use.
-struct usable_costs {
-  const reading& read;
-  top_two seen;
-
-  template <class T>
-  KUHN_HOST_DEVICE void operator()(const T& cost, std::int32_t /*row*/, std::int32_t /*col*/) {
-    const double value = ieee::to_double(read.apply(widen(cost)));
-    if (::fabs(value) > seen.next && value < read.limit) seen.add(::fabs(value));
-  }
-};
 
 /// Floats. A filler F that outweighs all other costs together only has its uses counted, so any
 /// other such value ranks the matchings alike. Returns false if there is nothing to shrink.
@@ -102,64 +104,57 @@ KUHN_HOST_DEVICE inline bool shrink_filler(reading& read, top_two costs, std::in
   return true;
 }
 
-/// How far rounded duals are from proving a matching optimal, on any one pair.
-struct dual_error {
-  const reading& read;
-  const matching& found;
-  top_two seen;
-
-  template <class T>
-  KUHN_HOST_DEVICE void operator()(const T& cost, std::int32_t row, std::int32_t col) {
-    const double slack = read.slack(split(cost), row, col);
-    const std::int32_t own_col = found.col_of_row[row];
-    // A dropped row stands for a pair, at the limit, with any unmatched column.
-    const bool is_pair =
-        own_col == col || (own_col == unmatched && found.row_of_col[col] == unmatched);
-    seen.top = greater(seen.top, is_pair ? ::fabs(slack) : -slack);
-  }
-};
-
 /// 64-bit integers. If the duals are off by at most e, no better matching has a slack above
 /// 2 * rows * e. Slacks cut off there are small enough to be exact. Returns false if e is 0.
 KUHN_EITHER_SIDE
-template <class Team, class Problem>
-KUHN_HOST_DEVICE bool take_residual(Team& team, const Problem& costs, const matching& found,
-                                    const rules& given, double* saved_duals, reading& read) {
+template <class Team, class Problem, class Solver>
+KUHN_HOST_DEVICE bool take_residual(Team& team, const Problem& costs, Solver& solver,
+                                    const matching& found, const rules& given, double* saved_duals,
+                                    reading& read) {
   double* const base_u = saved_duals;
   double* const base_v = saved_duals + costs.rows;
+  read.kind = reading::stage::residual;
+  read.whole_limit = half_integer_limit(given.limit);
+  read.limit = infinity;
+  read.may_drop_rows = false;
+  read.base_u = base_u;
+  read.base_v = base_v;
+
+  top_two on_pairs;
   KUHN_ROLLED
   for (std::int32_t row = team.rank(); row < costs.rows; row += team.size()) {
     base_u[row] = found.u[row];
+    const std::int32_t col = found.col_of_row[row];
+    // A dropped row stands for a pair, at the limit, with an unmatched column.
+    on_pairs.add(::fabs(col == unmatched
+                            ? (read.whole_limit - split_number::of(found.u[row])).rounded()
+                            : read.slack(split(costs(row, col)), found.u[row], found.v[col])));
   }
   KUHN_ROLLED
   for (std::int32_t col = team.rank(); col < costs.cols; col += team.size()) {
     base_v[col] = found.v[col];
   }
   team.sync();
-  read.kind = reading::stage::residual;
-  read.ceiling = given.limit;
-  read.limit = infinity;
-  read.may_drop_rows = false;
-  read.base_u = base_u;
-  read.base_v = base_v;
-
-  dual_error errors{read, found, {}};
-  for_each_cost(team, costs, errors);
-  const double error = team.reduce(errors.seen).top;
+  // With no reach, only the negative slacks are left.
+  const double below_zero = survey(team, costs, solver, read).top / 2;
+  const double error = greater(team.reduce(on_pairs).top, below_zero);
   read.reach = 2.0 * costs.rows * error + 1;
   return error > 0;
 }
 
-/// The residual problem matches every row, some at the limit.
+/// A residual problem matches every row, some at the limit, and rounding may let a pair at the
+/// limit into any other.
 KUHN_EITHER_SIDE
 template <class Team, class Problem>
 KUHN_HOST_DEVICE void drop_pairs_at_limit(Team& team, const Problem& costs, const matching& found,
                                           const rules& given) {
-  const split_number limit = half_integer_limit(given.limit);
+  const split_number limit = std::is_integral_v<typename Problem::value_type>
+                                 ? half_integer_limit(given.limit)
+                                 : split_number{0, given.limit};
   KUHN_ROLLED
   for (std::int32_t row = team.rank(); row < costs.rows; row += team.size()) {
     const std::int32_t col = found.col_of_row[row];
-    if ((split(costs(row, col)) * given.sign - limit).rounded() < 0) continue;
+    if (col == unmatched || (split(costs(row, col)) * given.sign - limit).rounded() < 0) continue;
     found.col_of_row[row] = unmatched;
     found.row_of_col[col] = unmatched;
   }
@@ -174,17 +169,16 @@ KUHN_HOST_DEVICE constexpr std::int64_t saved_dual_count(std::int64_t rows, std:
 
 /// Sets `read` for a last attempt, or returns false if the matching stands after all.
 KUHN_EITHER_SIDE
-template <class Team, class Problem>
-KUHN_HOST_DEVICE bool rewrite_costs(Team& team, const Problem& costs, const matching& found,
-                                    const rules& given, double* saved_duals, reading& read) {
+template <class Team, class Problem, class Solver>
+KUHN_HOST_DEVICE bool rewrite_costs(Team& team, const Problem& costs, Solver& solver,
+                                    const matching& found, const rules& given, double* saved_duals,
+                                    reading& read) {
   using value_type = typename Problem::value_type;
   read = reading::first<value_type>(given);
   if constexpr (!std::is_integral_v<value_type>) {
-    usable_costs survey{read, {}};
-    for_each_cost(team, costs, survey);
-    return shrink_filler(read, team.reduce(survey.seen), costs.rows);
+    return shrink_filler(read, survey(team, costs, solver, read), costs.rows);
   } else if constexpr (sizeof(value_type) == 8) {
-    return take_residual(team, costs, found, given, saved_duals, read);
+    return take_residual(team, costs, solver, found, given, saved_duals, read);
   } else {
     return false;
   }

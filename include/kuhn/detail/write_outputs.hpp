@@ -23,6 +23,14 @@ void validate(const outputs& out, const batch_shape& shape, const rules& given) 
           "offset columns may pass 2^31 in this batch: use int64 indices");
 }
 
+/// All that the outputs need of a problem, so that they are compiled once for every cost type.
+struct problem_form {
+  std::int32_t rows;
+  std::int32_t cols;
+  bool is_transposed;
+  bool is_integer;
+};
+
 /// One problem's part of a batch's outputs.
 struct destination {
   const outputs& out;
@@ -45,9 +53,10 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_map_as(Team& team, Index* __restrict map
 
 KUHN_EITHER_SIDE
 template <class Team>
-KUHN_HOST_DEVICE KUHN_INLINE void write_map(Team& team, index_pointer map, std::int64_t index,
-                                            std::int32_t padded, const std::int32_t* partners,
-                                            std::int32_t size) {
+KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_map(Team& team, index_pointer map,
+                                                   std::int64_t index, std::int32_t padded,
+                                                   const std::int32_t* partners,
+                                                   std::int32_t size) {
   if (!map) return;
   if (map.is_wide) {
     write_map_as(team, static_cast<std::int64_t*>(map.data) + index * padded, padded, partners,
@@ -61,9 +70,10 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_map(Team& team, index_pointer map, std::
 /// `shift` moves the half-integers that `half_integer_limit` brought in back to the real limit.
 KUHN_EITHER_SIDE
 template <class Team>
-KUHN_HOST_DEVICE KUHN_INLINE void write_side_duals(Team& team, void* side, std::int64_t index,
-                                                   std::int32_t padded, const double* duals,
-                                                   std::int32_t size, double factor, double shift) {
+KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_side_duals(Team& team, void* side,
+                                                          std::int64_t index, std::int32_t padded,
+                                                          const double* duals, std::int32_t size,
+                                                          double factor, double shift) {
   if (side == nullptr) return;
   double* __restrict const target = static_cast<double*>(side) + index * padded;
   if (shift == 0) {
@@ -84,14 +94,13 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_side_duals(Team& team, void* side, std::
 
 /// With `solved` false, `found` is not read and the duals are NaN.
 KUHN_EITHER_SIDE
-template <class Team, class Problem>
-KUHN_HOST_DEVICE KUHN_INLINE void write_duals(Team& team, const destination& to,
-                                              const Problem& costs, const matching& found,
-                                              bool solved, const rules& given,
-                                              const reading& read) {
+template <class Team>
+KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_duals(Team& team, const destination& to,
+                                                     const problem_form& costs,
+                                                     const matching& found, bool solved,
+                                                     const rules& given, const reading& read) {
   const double factor = solved ? 1 / read.factor : not_a_number;
-  const bool is_rounded =
-      std::is_integral_v<typename Problem::value_type> && read.limit != given.limit;
+  const bool is_rounded = costs.is_integer && read.limit != given.limit;
   const double shift = is_rounded ? given.limit - read.limit : 0;
   const bool flip = costs.is_transposed;
   const bool has_values = solved && costs.rows > 0;
@@ -111,9 +120,9 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_pair(const destination& to, std::int32_t
 
 /// The real pairs, sorted by the caller's rows.
 KUHN_EITHER_SIDE
-template <class Team, class Problem>
+template <class Team>
 KUHN_HOST_DEVICE KUHN_INLINE void write_pairs(Team& team, const destination& to,
-                                              const Problem& costs, const matching& found,
+                                              const problem_form& costs, const matching& found,
                                               std::int64_t col_offset) {
   // A few targets among many queries are quicker to rank than to find.
   if (costs.is_transposed &&
@@ -145,11 +154,11 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_pairs(Team& team, const destination& to,
 
 /// Everything but the duals. With no pairs in `sums`, `found` is not read.
 KUHN_EITHER_SIDE
-template <class Team, class Problem>
-KUHN_HOST_DEVICE KUHN_INLINE void write_matching(Team& team, const destination& to,
-                                                 const Problem& costs, const matching& found,
-                                                 status outcome, const tally& sums,
-                                                 const rules& given) {
+template <class Team>
+KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_matching(Team& team, const destination& to,
+                                                        const problem_form& costs,
+                                                        const matching& found, status outcome,
+                                                        const tally& sums, const rules& given) {
   const outputs& out = to.out;
   const extent& place = to.place;
   const bool flip = costs.is_transposed;
@@ -178,11 +187,19 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_matching(Team& team, const destination& 
   if (team.rank() != 0) return;
   out.pair_count.store(place.index, sums.pairs);
   out.status.store(place.index, outcome);
-  if constexpr (std::is_integral_v<typename Problem::value_type>) {
+  if (costs.is_integer) {
     out.total.store(place.index, saturate(sums.total));
   } else {
     out.total.store(place.index, outcome == status::optimal ? sums.total.low : not_a_number);
   }
+}
+
+/// Every output of a problem that was not solved.
+template <class T, class Team>
+void write_failure(Team& team, const destination& to, status outcome, const rules& given) {
+  const problem_form form{0, 0, false, std::is_integral_v<T>};
+  write_duals(team, to, form, {}, false, given, reading::first<T>(given));
+  write_matching(team, to, form, {}, outcome, {}, given);
 }
 
 }  // namespace kuhn::detail

@@ -90,20 +90,19 @@ bool run_auction(market& state, shortlists<Line>& lists, double epsilon, const c
     epsilon = lesser(epsilon * (2 * state.free_count > free_before ? 16 : 4), scales.spread / 8);
   }
 
+  // Alike rows or columns make a list's depth follow epsilon down for ever.
+  const double finest = greater(
+      is_integer ? 0.25 : 0,
+      lesser(scales.depth * tuning::last_epsilon, scales.spread * tuning::finest_epsilon_of_spread /
+                                                      (state.rows * std::sqrt(state.rows))));
   for (double passes = 0;
        (passes = static_cast<double>(meter.spent() - start) / pass) < tuning::auction_passes;) {
     meter.set_share(0.8 * passes / (passes + 6));
     const double depth = lesser(typical_depth(state, lists), scales.spread);
-    if (depth == 0 || epsilon <= depth * tuning::last_epsilon) break;
-    if (is_integer && epsilon < 0.25) break;
+    if (epsilon <= greater(depth * tuning::last_epsilon, finest)) break;
     epsilon /= tuning::epsilon_factor;
-    const std::int64_t refreshes_before = lists.refreshes();
     release_unhappy_rows(state, lists, epsilon);
     run_at(depth, tuning::falling_phase_passes);
-    // Alike rows make a list's depth follow epsilon down for ever.
-    const bool is_calm =
-        lists.refreshes() - refreshes_before < state.rows * tuning::calm_refresh_share;
-    if (is_calm && epsilon <= scales.depth * tuning::last_epsilon) break;
   }
   return true;
 }

@@ -144,25 +144,42 @@ class batch_plan {
     }
   }
 
+  /// What the pipeline asks of a back end, for one problem.
+  template <class Problem>
+  struct attempts {
+    const Problem& costs;
+    desk& own;
+    std::size_t copy_room;
+    crew& helpers;
+    work_meter& meter;
+
+    attempt operator()(const reading& read) const {
+      const line_maker maker(costs, read);
+      return own.core.solve(maker.lay_out(own.copy, copy_room, helpers, meter), task(read), helpers,
+                            meter);
+    }
+    top_two survey(const reading& read) const {
+      const line_maker maker(costs, read);
+      return own.core.survey(maker.lay_out(own.copy, copy_room, helpers, meter), task(read), meter);
+    }
+    solver_task task(const reading& read) const {
+      return {costs.rows, costs.cols, read.limit, read.may_drop_rows, std::is_integral_v<T>};
+    }
+  };
+
   void solve(const extent& place, const outputs& out, desk& own, crew& helpers,
              work_meter& meter) const {
-    const auto costs = short_side_first(own.matrices.make(costs_, place), place);
-    const auto attempt_with = [&](const reading& read) -> attempt {
-      if (meter.is_cancelled()) return {status::cancelled, 0};
-      try {
-        meter.set_share(0);
-        const line_maker maker(costs, read);
-        const solver_task task{costs.rows, costs.cols, read.limit, read.may_drop_rows,
-                               std::is_integral_v<T>};
-        return own.core.solve(maker.lay_out(own.copy, size_.copy, helpers, meter), task, helpers,
-                              meter);
-      } catch (const cancellation&) {
-        return {status::cancelled, 0};
-      }
-    };
     lone_thread team;
-    solve_problem(team, costs, rules_, attempt_with, own.core.found(), own.saved_duals,
-                  {out, place, shape_.rows, shape_.cols});
+    const destination to{out, place, shape_.rows, shape_.cols};
+    if (meter.is_cancelled()) return write_failure<T>(team, to, status::cancelled, rules_);
+    try {
+      meter.set_share(0);
+      const auto costs = short_side_first(own.matrices.make(costs_, place), place);
+      const attempts<decltype(costs)> back_end{costs, own, size_.copy, helpers, meter};
+      solve_problem(team, costs, rules_, back_end, own.core.found(), own.saved_duals, to);
+    } catch (const cancellation&) {
+      write_failure<T>(team, to, status::cancelled, rules_);
+    }
   }
 
   const Costs& costs_;

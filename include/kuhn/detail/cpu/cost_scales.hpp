@@ -70,7 +70,8 @@ cost_scales measure_scales(const market& state, const shortlists<Line>& lists) {
     if (below_top > low) spreads[count++] = below_top - low;
   }
   const double spread = median_scale(spreads, count);
-  return {spread, lesser(typical_depth(state, lists), spread)};
+  const double depth = typical_depth(state, lists);
+  return {spread, lesser(depth > 0 ? depth : spread * shortlist_length / state.cols, spread)};
 }
 
 }  // namespace kuhn::detail::cpu

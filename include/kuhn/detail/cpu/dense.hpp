@@ -9,6 +9,7 @@
 #include <kuhn/detail/cpu/lanes.hpp>
 #include <kuhn/detail/cpu/market.hpp>
 #include <kuhn/detail/cpu/tuning.hpp>
+#include <kuhn/detail/tally.hpp>
 
 namespace kuhn::detail::cpu {
 

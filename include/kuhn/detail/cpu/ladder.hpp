@@ -41,7 +41,7 @@ class ladder {
     const bool needs_auction = crowding > tuning::very_crowded_share ||
                                (is_crowded && state_.rows >= tuning::crowded_auction_rows);
     if (allowed == method::shortest_paths || (allowed == method::automatic && !needs_auction)) {
-      if (crowding > tuning::list_free_share && state_.cols >= 192) make_lists();
+      if (crowding > tuning::list_free_share && state_.cols >= tuning::list_cols) make_lists();
       bid_exactly();
       const bool is_full = place_free_rows(
           allowed == method::automatic ? auction_threshold() : infinity, task_.may_drop_rows);
@@ -113,10 +113,11 @@ class ladder {
   void bid_exactly() {
     if (has_lists_) {
       run_bids(state_, lists_,
-               {0, 0, std::int64_t(6 * tuning::bid_work * state_.rows), task_.is_integer}, meter_);
+               {0, 0, tuning::list_bids_per_row * tuning::bid_work * state_.rows, task_.is_integer},
+               meter_);
       return;
     }
-    for (std::int32_t round = 0; round < 3 && state_.free_count > 0; ++round) {
+    for (std::int32_t round = 0; round < tuning::bid_rounds && state_.free_count > 0; ++round) {
       dense_.bid_again();
     }
   }
@@ -126,7 +127,7 @@ class ladder {
 
   double list_work() const { return static_cast<double>(state_.rows) * lists_work(state_.cols); }
   double auction_threshold() const {
-    return 0.6 * (list_work() + 5.0 * tuning::bid_work * state_.rows);
+    return tuning::auction_patience * (list_work() + 5.0 * tuning::bid_work * state_.rows);
   }
 
   /// Searches until every row is placed, or the work ahead exceeds `patience`. Returns false once
@@ -134,7 +135,7 @@ class ladder {
   bool place_free_rows(double patience, bool goes_on) {
     const std::int32_t at_start = state_.free_count;
     const auto dense_step = static_cast<double>(dense_step_work(state_.cols));
-    const bool lists_may_pay = state_.cols >= 192;
+    const bool lists_may_pay = state_.cols >= tuning::list_cols;
     bool uses_lists = has_lists_ && lists_may_pay;
     if (uses_lists) reach_.reset(true);
     double recent_work = 0;
@@ -175,7 +176,7 @@ class ladder {
     if (scales.spread > 0) {
       const double epsilon =
           is_crowded ? prices_.estimate(scales.spread, meter_) * tuning::first_epsilon_of_gap
-                     : scales.depth * 0.07;
+                     : scales.depth * tuning::first_epsilon;
       // Rows that must take a filler do so quickest from zero prices, unless the rest is hard too.
       const std::int32_t most_stuck = is_crowded ? state_.rows : state_.rows / 256;
       if (epsilon > 0 &&

@@ -88,18 +88,25 @@ class line_maker {
 
   /// `part` is in the problem's orientation.
   void read(run part, Line* values) const {
+    const run as_stored =
+        costs_.is_transposed ? run{part.col, part.row, part.count, !part.is_down} : part;
     if constexpr (is_wide_integer<T>) {
       if (read_.kind == reading::stage::residual) {
-        for (std::int32_t at = 0; at < part.count; ++at) {
-          const std::int32_t row = part.row + (part.is_down ? at : 0);
-          const std::int32_t col = part.col + (part.is_down ? 0 : at);
-          values[at] = read_(costs_(row, col), row, col);
+        const double* const u = read_.base_u + part.row;
+        const double* const v = read_.base_v + part.col;
+        if (part.is_down) {
+          return map_run(costs_.matrix, as_stored, values,
+                         [read = read_, u, v = *v](T cost, std::int32_t at) {
+                           return read.residual(split(cost), u[at], v);
+                         });
         }
-        return;
+        return map_run(costs_.matrix, as_stored, values,
+                       [read = read_, u = *u, v](T cost, std::int32_t at) {
+                         return read.residual(split(cost), u, v[at]);
+                       });
       }
     }
-    const run flipped{part.col, part.row, part.count, !part.is_down};
-    read_run(costs_.matrix, costs_.is_transposed ? flipped : part, values);
+    read_run(costs_.matrix, as_stored, values);
     if (!read_.is_identity()) apply_reading(read_, values, part.count);
   }
 

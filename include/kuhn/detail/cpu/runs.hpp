@@ -58,43 +58,45 @@ struct run {
   bool is_down;
 };
 
-/// A cost source with a quicker way overloads this for its matrix, in its own namespace.
-template <class Matrix, class Line>
-void read_run(const Matrix& matrix, run part, Line* values) {
+/// values[k] = convert(cost k, k)
+template <class Matrix, class Line, class Convert>
+void map_run(const Matrix& matrix, run part, Line* values, Convert convert) {
   if (part.is_down) {
     tabulate(values, part.count,
-             [matrix, part](std::int32_t at) { return widen(matrix(part.row + at, part.col)); });
+             [=](std::int32_t at) { return convert(matrix(part.row + at, part.col), at); });
   } else {
     tabulate(values, part.count,
-             [matrix, part](std::int32_t at) { return widen(matrix(part.row, part.col + at)); });
+             [=](std::int32_t at) { return convert(matrix(part.row, part.col + at), at); });
   }
 }
 
-template <class T, class Line>
-void read_run(const stored_matrix<T>& matrix, run part, Line* values) {
+template <class T, class Line, class Convert>
+void map_run(const stored_matrix<T>& matrix, run part, Line* values, Convert convert) {
   const T* const first = matrix.data + part.row * matrix.row_stride + part.col * matrix.col_stride;
   const std::int64_t stride = part.is_down ? matrix.row_stride : matrix.col_stride;
   if (stride == 1) {
-    tabulate(values, part.count, [first](std::int32_t at) { return widen(first[at]); });
-  } else if (stride == -1) {
-    tabulate(values, part.count, [first](std::int32_t at) { return widen(first[-at]); });
+    tabulate(values, part.count, [=](std::int32_t at) { return convert(first[at], at); });
   } else {
-    KUHN_UNROLL
-    for (std::int32_t at = 0; at < part.count; ++at) values[at] = widen(first[at * stride]);
+    for (std::int32_t at = 0; at < part.count; ++at) values[at] = convert(first[at * stride], at);
   }
+}
+
+/// A cost source with a quicker way overloads this for its matrix, in its own namespace.
+template <class Matrix, class Line>
+void read_run(const Matrix& matrix, run part, Line* values) {
+  map_run(matrix, part, values, [](const auto& cost, std::int32_t /*at*/) { return widen(cost); });
 }
 
 /// In place.
 template <class Line>
 void apply_reading(const reading& read, Line* values, std::int32_t count) {
   const auto factor = static_cast<Line>(read.factor);
+  tabulate(values, count,
+           [factor, forbids = read.nan_is_forbidden](std::int32_t /*at*/, Line cost) {
+             return reading::apply_rules(cost, factor, forbids);
+           });
   if (read.kind == reading::stage::shrunk_filler) {
-    tabulate(values, count, [read](std::int32_t /*at*/, Line cost) { return read.apply(cost); });
-  } else {
-    tabulate(values, count,
-             [factor, forbids = read.nan_is_forbidden](std::int32_t /*at*/, Line cost) {
-               return reading::apply_rules(cost, factor, forbids);
-             });
+    tabulate(values, count, [read](std::int32_t /*at*/, Line cost) { return read.shrink(cost); });
   }
 }
 

@@ -142,11 +142,9 @@ class shortlists {
       if (member == 0) meter_.keep_alive((last - first) * refresh_work());
     };
     team_.for_each(divide_up(count, part), refresh_part, [] {});
-    refreshes_ += count;
     meter_.record(count * refresh_work());
   }
 
-  std::int64_t refreshes() const { return refreshes_; }
   std::int64_t refresh_work() const { return lists_work(state_.cols); }
 
   /// Until the next refresh, on the calling thread.
@@ -181,7 +179,6 @@ class shortlists {
   bool* needs_double_;
   float* narrow_v_;
   bench* benches_;
-  std::int64_t refreshes_ = 0;
   decltype(&scalar::choose<Line>) choose_ = KUHN_FOR_ACTIVE_ISA(choose<Line>);
   decltype(&scalar::select<Line, double>) select_ = KUHN_FOR_ACTIVE_ISA(select<Line, double>);
   decltype(&scalar::select<Line, Line>) select_narrow_ = KUHN_FOR_ACTIVE_ISA(select<Line, Line>);

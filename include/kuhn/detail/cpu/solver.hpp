@@ -32,6 +32,15 @@ class solver {
     return {outcome, state_.peak};
   }
 
+  top_two survey(const line_source<Line>& lines, const solver_task& task, work_meter& meter) {
+    top_two seen;
+    for (std::int32_t row = 0; row < task.rows; ++row) {
+      KUHN_FOR_ACTIVE_ISA(survey_line<Line>)(lines.line(row, buffer_), task.cols, task.limit, seen);
+      meter.spend(task.cols);
+    }
+    return seen;
+  }
+
  private:
   bool is_small(std::int32_t rows) const {
     return rows < tuning::ladder_rows && wanted_ != method::auction;

@@ -26,7 +26,7 @@ inline constexpr std::int32_t shortlist_length = 16;
 /// A list ends at this rank among the minima of a line's 32 groups.
 inline constexpr std::int32_t listed_minima = 12;
 inline constexpr std::int32_t largest_refresh_batch = 128;
-inline constexpr std::int64_t list_bids_per_row = 3;
+inline constexpr std::int64_t list_bids_per_row = 6;
 
 inline constexpr std::int32_t bid_rounds = 3;
 /// With fewer rows, the dense method is always the quickest.
@@ -42,8 +42,8 @@ inline constexpr std::int32_t list_opening_rows = 2048;
 inline constexpr double crowded_share = 0.6;
 inline constexpr double very_crowded_share = 0.95;
 inline constexpr std::int32_t crowded_auction_rows = 200;
-/// Below 1, because the last searches are much longer than the first.
-inline constexpr double auction_patience = 0.6;
+/// In about a quarter of an auction's work, as the last searches are much longer than the first.
+inline constexpr double auction_patience = 0.9;
 
 /// Fewer than a list holds, so that a batch cannot use one up.
 inline constexpr std::int32_t greedy_batch = 8;
@@ -53,15 +53,16 @@ inline constexpr double price_headroom = 16;
 
 // Epsilon, in depths of a list unless the name says otherwise.
 inline constexpr double first_epsilon_of_gap = 0.35;
-inline constexpr double first_epsilon = 0.07;
+inline constexpr double first_epsilon = 0.06;
 inline constexpr double coarse_epsilon = 0.2;
 inline constexpr double last_epsilon = 0.02;
+/// Over the number of rows to the power 1.5.
+inline constexpr double finest_epsilon_of_spread = 8;
 inline constexpr double epsilon_factor = 5;
 
 // Shares of the rows.
 inline constexpr double tolerated_free_share = 0.003;
 inline constexpr double tolerated_priced_share = 0.005;
-inline constexpr double calm_refresh_share = 0.2;
 
 // Budgets, in passes over the matrix.
 inline constexpr double rising_phase_passes = 3;
