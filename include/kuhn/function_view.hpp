@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include <kuhn/basic_view.hpp>
 #include <kuhn/detail/cost_types.hpp>
@@ -43,13 +44,13 @@ struct function_costs {
 template <bool IsBatch, class Function>
 basic_view<function_costs<Function, IsBatch>, host_memory, IsBatch> make_function_view(
     Function function, const batch_shape& shape) {
-  return {{function}, shape};
+  return {{std::move(function)}, shape};
 }
 
 template <bool IsBatch, class Function>
 basic_view<function_costs<Function, IsBatch>, device_memory, IsBatch> make_function_view(
     device_side<Function> function, const batch_shape& shape) {
-  return {{function.value}, shape};
+  return {{std::move(function.value)}, shape};
 }
 
 }  // namespace detail
@@ -60,13 +61,13 @@ basic_view<function_costs<Function, IsBatch>, device_memory, IsBatch> make_funct
 /// and must give the same value each time.
 template <class Function>
 auto function_view(Function cost, std::int64_t rows, std::int64_t cols) {
-  return detail::make_function_view<false>(cost, detail::make_shape(1, rows, cols));
+  return detail::make_function_view<false>(std::move(cost), detail::make_shape(1, rows, cols));
 }
 
 /// A batch whose costs are `cost(problem, row, col)`.
 template <class Function>
 auto function_view(Function cost, std::int64_t count, std::int64_t rows, std::int64_t cols) {
-  return detail::make_function_view<true>(cost, detail::make_shape(count, rows, cols));
+  return detail::make_function_view<true>(std::move(cost), detail::make_shape(count, rows, cols));
 }
 
 }  // namespace kuhn

@@ -48,9 +48,8 @@ bool run_phase(market& state, shortlists<Line>& lists, bidding_terms terms, work
     for (std::int32_t col = 0; col < state.cols; ++col) {
       priced += state.row_of_col[col] == unmatched && state.v[col] < -terms.epsilon ? 1 : 0;
     }
-    if (priced <=
-        state.free_count + 2 * terms.tolerated_free + tuning::tolerated_priced_share * state.rows)
-      return true;
+    const double tolerated = 2 * terms.tolerated_free + tuning::tolerated_priced_share * state.rows;
+    if (priced <= state.free_count + tolerated) return true;
     level_spare_cols(state, lists, terms.epsilon * 1.5);
     meter.spend(state.cols * std::int64_t{tuning::offer_work});
     terms.budget = stop - meter.spent();
@@ -67,14 +66,13 @@ bool run_auction(market& state, shortlists<Line>& lists, double epsilon, const c
   const std::int64_t pass = state.rows * lists.refresh_work();
   const std::int64_t start = meter.spent();
   std::int32_t stuck = 0;
-  const auto run_at = [&](double depth, double passes) {
+  const auto run_at = [&](double depth, std::int64_t passes) {
     // A row left free at a coarse epsilon hides a shortage that is dear to put right at a fine one.
     const double share =
         epsilon > depth * tuning::coarse_epsilon ? 0 : tuning::tolerated_free_share;
     const auto tolerated = static_cast<std::int32_t>(stuck + share * state.rows + 1);
     state.bid_cap = greater(state.bid_cap, largest_bid(epsilon));
-    return run_phase(state, lists,
-                     {epsilon, tolerated, static_cast<std::int64_t>(passes * pass), false}, meter);
+    return run_phase(state, lists, {epsilon, tolerated, passes * pass, false}, meter);
   };
 
   release_unhappy_rows(state, lists, epsilon);
@@ -82,7 +80,7 @@ bool run_auction(market& state, shortlists<Line>& lists, double epsilon, const c
     const std::int32_t free_before = state.free_count;
     if (run_at(0, tuning::rising_phase_passes)) break;
     // Rows that even these bids do not place have no ordinary column left. Searches see to them.
-    if (epsilon * 16 > scales.spread || meter.spent() - start > 30 * pass) {
+    if (epsilon * 16 > scales.spread || meter.spent() - start > tuning::rising_passes * pass) {
       if (state.free_count > most_stuck) return false;
       stuck = state.free_count + state.free_count / 4;
       break;
@@ -95,9 +93,7 @@ bool run_auction(market& state, shortlists<Line>& lists, double epsilon, const c
       is_integer ? 0.25 : 0,
       lesser(scales.depth * tuning::last_epsilon, scales.spread * tuning::finest_epsilon_of_spread /
                                                       (state.rows * std::sqrt(state.rows))));
-  for (double passes = 0;
-       (passes = static_cast<double>(meter.spent() - start) / pass) < tuning::auction_passes;) {
-    meter.set_share(0.8 * passes / (passes + 6));
+  while (meter.spent() - start < tuning::auction_passes * pass) {
     const double depth = lesser(typical_depth(state, lists), scales.spread);
     if (epsilon <= greater(depth * tuning::last_epsilon, finest)) break;
     epsilon /= tuning::epsilon_factor;

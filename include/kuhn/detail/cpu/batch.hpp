@@ -173,7 +173,7 @@ class batch_plan {
     const destination to{out, place, shape_.rows, shape_.cols};
     if (meter.is_cancelled()) return write_failure<T>(team, to, status::cancelled, rules_);
     try {
-      meter.set_share(0);
+      meter.begin_problem(std::int64_t{place.rows} * place.cols);
       const auto costs = short_side_first(own.matrices.make(costs_, place), place);
       const attempts<decltype(costs)> back_end{costs, own, size_.copy, helpers, meter};
       solve_problem(team, costs, rules_, back_end, own.core.found(), own.saved_duals, to);

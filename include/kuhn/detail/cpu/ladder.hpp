@@ -20,7 +20,7 @@ namespace kuhn::detail::cpu {
 template <class Line>
 class ladder {
  public:
-  /// Only carves memory for a problem of `job.state`'s size.
+  /// Only carves memory for a problem of `work.state`'s size.
   KUHN_NOINLINE ladder(host_arena& memory, const job<Line>& work, int threads)
       : state_(work.state),
         task_(work.task),
@@ -36,19 +36,26 @@ class ladder {
     if (state_.has_forbidden_row && !task_.may_drop_rows) return status::infeasible;
     // The pipeline answers such a peak by scaling the costs down and asking again.
     if (!has_headroom()) return status::infeasible;
+
     const double crowding = static_cast<double>(state_.free_count) / state_.rows;
     const bool is_crowded = crowding > tuning::crowded_share;
     const bool needs_auction = crowding > tuning::very_crowded_share ||
                                (is_crowded && state_.rows >= tuning::crowded_auction_rows);
-    if (allowed == method::shortest_paths || (allowed == method::automatic && !needs_auction)) {
-      if (crowding > tuning::list_free_share && state_.cols >= tuning::list_cols) make_lists();
-      bid_exactly();
-      const bool is_full = place_free_rows(
-          allowed == method::automatic ? auction_threshold() : infinity, task_.may_drop_rows);
-      if (!is_full && !task_.may_drop_rows) return status::infeasible;
-      if (state_.free_count == 0) return status::optimal;
+    if (allowed == method::auction || (allowed == method::automatic && needs_auction)) {
+      return solve_from_prices(is_crowded);
     }
 
+    if (crowding > tuning::list_free_share && state_.cols >= tuning::list_cols) make_lists();
+    bid_exactly();
+    const double patience = allowed == method::automatic ? auction_threshold() : infinity;
+    const bool is_full = place_free_rows(patience, task_.may_drop_rows);
+    if (!is_full && !task_.may_drop_rows) return status::infeasible;
+    return state_.free_count == 0 ? status::optimal : solve_from_prices(is_crowded);
+  }
+
+ private:
+  /// Starts again from zero prices wherever the auction's cannot be relied on.
+  status solve_from_prices(bool is_crowded) {
     if (!find_prices(is_crowded)) return solve(method::shortest_paths);
     bid_exactly();
     const bool is_full = place_free_rows(infinity, false);
@@ -59,7 +66,6 @@ class ladder {
     return kept_precision() ? status::optimal : solve(method::shortest_paths);
   }
 
- private:
   /// Whether the prices stayed near the matched costs, so that none of those was rounded away.
   bool kept_precision() const {
     if (task_.is_integer && state_.peak < 0x1p50) return true;
@@ -72,7 +78,7 @@ class ladder {
   }
 
   /// The first pass. Returns false if a cost is invalid.
-  bool open() {
+  KUHN_NOINLINE bool open() {
     has_lists_ = false;
     if (!should_open_on_lists()) return dense_.open_bidding();
     state_.clear_columns();
@@ -103,14 +109,14 @@ class ladder {
     return is_contested;
   }
 
-  void make_lists() {
+  KUHN_NOINLINE void make_lists() {
     if (has_lists_) return;
     lists_.make_all();
     has_lists_ = true;
     state_.list_free_rows();
   }
 
-  void bid_exactly() {
+  KUHN_NOINLINE void bid_exactly() {
     if (has_lists_) {
       run_bids(state_, lists_,
                {0, 0, tuning::list_bids_per_row * tuning::bid_work * state_.rows, task_.is_integer},
@@ -132,8 +138,7 @@ class ladder {
 
   /// Searches until every row is placed, or the work ahead exceeds `patience`. Returns false once
   /// it is plain that no full matching exists, unless it may go on regardless.
-  bool place_free_rows(double patience, bool goes_on) {
-    const std::int32_t at_start = state_.free_count;
+  KUHN_NOINLINE bool place_free_rows(double patience, bool goes_on) {
     const auto dense_step = static_cast<double>(dense_step_work(state_.cols));
     const bool lists_may_pay = state_.cols >= tuning::list_cols;
     bool uses_lists = has_lists_ && lists_may_pay;
@@ -163,13 +168,13 @@ class ladder {
         uses_lists = true;
         recent_work *= tuning::step_work / dense_step;
       }
-      meter_.set_share(0.9 - 0.1 * state_.free_count / at_start);
     }
     return is_full;
   }
 
   /// Leaves a matching that is exact for the new prices, though some columns may be stranded.
-  bool find_prices(bool is_crowded) {
+  /// Returns false if the auction gave up.
+  KUHN_NOINLINE bool find_prices(bool is_crowded) {
     make_lists();
     lists_.note_all_prices();
     const cost_scales scales = measure_scales(state_, lists_);

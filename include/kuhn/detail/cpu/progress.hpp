@@ -65,8 +65,11 @@ class work_meter {
   }
   std::int64_t spent() const { return spent_; }
 
-  /// An estimate, from 0 to 1, for the problem in hand.
-  void set_share(double share) { share_ = share; }
+  /// `costs` is the new problem's size, against which its progress is estimated.
+  void begin_problem(std::int64_t costs) {
+    problem_costs_ = costs;
+    polls_ = 0;
+  }
   bool is_cancelled() const { return call_->is_cancelled(); }
 
  private:
@@ -75,13 +78,17 @@ class work_meter {
 
   KUHN_COLD void poll() {
     until_poll_ = poll_interval;
-    if (is_calling_thread_) call_->report(share_);
+    // How many passes a problem takes is not known beforehand. Most take fewer than ten.
+    const auto read = static_cast<double>(++polls_ * poll_interval);
+    if (is_calling_thread_)
+      call_->report(read / (read + 2.0 * static_cast<double>(problem_costs_)));
     if (call_->is_cancelled()) throw cancellation{};
   }
 
   call_progress* call_ = nullptr;
   bool is_calling_thread_ = false;
-  double share_ = 0;
+  std::int64_t problem_costs_ = 0;
+  std::int64_t polls_ = 0;
   std::int64_t spent_ = 0;
   std::int64_t until_poll_ = poll_interval;
 };

@@ -65,8 +65,9 @@ inline constexpr double tolerated_free_share = 0.003;
 inline constexpr double tolerated_priced_share = 0.005;
 
 // Budgets, in passes over the matrix.
-inline constexpr double rising_phase_passes = 3;
-inline constexpr double falling_phase_passes = 10;
-inline constexpr double auction_passes = 100;
+inline constexpr std::int64_t rising_phase_passes = 3;
+inline constexpr std::int64_t rising_passes = 30;
+inline constexpr std::int64_t falling_phase_passes = 10;
+inline constexpr std::int64_t auction_passes = 100;
 
 }  // namespace kuhn::detail::cpu::tuning
