@@ -39,10 +39,7 @@ auto assign(const basic_view<Costs, host_memory, IsBatch>& view, const options& 
   using total = detail::total_t<typename Costs::value_type>;
   const detail::cpu::batch_plan<Costs> plan(view.costs(), view.shape(), given, team);
   detail::cpu::owned_workspace scratch(plan.workspace_bytes());
-  const auto allocate = [](std::size_t length, auto& values, auto& pointer) {
-    values.resize(length);
-    pointer = values.data();
-  };
+  const detail::cpu::allocate_output allocate{};
   outputs out;
   if constexpr (IsBatch) {
     batch_solution<total, Index> result;
@@ -63,8 +60,8 @@ auto assign(const basic_view<Costs, host_memory, IsBatch>& view, const options& 
     out.total = &result.total;
     out.status = &result.status;
     plan.run(out, scratch.get());
-    result.pair_row.resize(result.pair_count);
-    result.pair_col.resize(result.pair_count);
+    result.pair_row.erase(result.pair_row.begin() + result.pair_count, result.pair_row.end());
+    result.pair_col.erase(result.pair_col.begin() + result.pair_count, result.pair_col.end());
     return result;
   }
 }

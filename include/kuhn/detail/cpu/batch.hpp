@@ -72,7 +72,8 @@ class batch_plan {
   using Line = line_t<T>;
 
  public:
-  batch_plan(const Costs& costs, const batch_shape& shape, const options& given, threads team)
+  KUHN_NOINLINE batch_plan(const Costs& costs, const batch_shape& shape, const options& given,
+                           threads team)
       : costs_(costs), shape_(shape), rules_(make_rules(given)), progress_(given.progress) {
     require_range("the thread count", team.count, 1, 4096);
     validate(shape);
@@ -95,7 +96,7 @@ class batch_plan {
     return sizer.workspace_bytes();
   }
 
-  void run(const outputs& out, workspace scratch) const {
+  KUHN_NOINLINE void run(const outputs& out, workspace scratch) const {
     validate<T>(out, shape_, rules_);
     if (shape_.count == 0) return;
     require_workspace(scratch, workspace_bytes());
@@ -119,7 +120,7 @@ class batch_plan {
     double* saved_duals;
     Line* copy;
 
-    desk(host_arena& memory, const batch_plan& plan)
+    KUHN_NOINLINE desk(host_arena& memory, const batch_plan& plan)
         : matrices(memory, plan.costs_, plan.shape_),
           core(memory, plan.size_.rows, plan.size_.cols, plan.rules_.method,
                plan.threads_per_desk_),

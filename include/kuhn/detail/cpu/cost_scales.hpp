@@ -51,7 +51,7 @@ KUHN_COLD double typical_depth(const market& state, const shortlists<Line>& list
 }
 
 template <class Line>
-cost_scales measure_scales(const market& state, const shortlists<Line>& lists) {
+KUHN_COLD cost_scales measure_scales(const market& state, const shortlists<Line>& lists) {
   constexpr std::int32_t samples = 7;
   double spreads[samples];
   std::int32_t count = 0;

@@ -77,6 +77,7 @@ KUHN_ISA KUHN_INLINE double relax(const market& state, const Line* line, std::in
         relax_lanes<IsFirst>(state, col + step, load_doubles(line + col + step), offset, from);
     nearest = min(min(first, second), nearest);
   }
+  KUHN_TAIL_LOOP
   for (; col < state.cols; col += step) {
     const doubles costs = col + step <= state.cols
                               ? load_doubles(line + col)

@@ -78,7 +78,7 @@ class frontier {
   }
 
  private:
-  void relax_list(std::int32_t row) {
+  KUHN_NOINLINE void relax_list(std::int32_t row) {
     const shortlist<Line>& list = lists_.list(row);
     alignas(64) double lengths[shortlist_length];
     std::uint32_t shorter = relax_listed_(list, state_, offsets_[row], horizon, lengths);

@@ -13,6 +13,13 @@
 #define KUHN_NOINLINE
 #endif
 
+// -O3 would peel every short loop over a line's tail, at a cost in compile time and none in speed.
+#if defined(__GNUC__) && !defined(__NVCC__)
+#define KUHN_TAIL_LOOP _Pragma("GCC unroll 1")
+#else
+#define KUHN_TAIL_LOOP
+#endif
+
 #define KUHN_TARGET_AVX2 __attribute__((target("avx2,fma,bmi,popcnt")))
 #define KUHN_TARGET_AVX512 __attribute__((target("avx512f,avx2,fma,bmi,popcnt")))
 

@@ -21,7 +21,7 @@ template <class Line>
 class ladder {
  public:
   /// Only carves memory for a problem of `work.state`'s size.
-  KUHN_NOINLINE ladder(host_arena& memory, const job<Line>& work, int threads)
+  KUHN_COLD ladder(host_arena& memory, const job<Line>& work, int threads)
       : state_(work.state),
         task_(work.task),
         meter_(work.meter),

@@ -1,14 +1,16 @@
-// The simple call's scratch memory.
+// The memory that the simple call allocates.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <vector>
 
 #if defined(__linux__)
 #include <sys/mman.h>
 #endif
 
+#include <kuhn/detail/cpu/isa.hpp>
 #include <kuhn/memory.hpp>
 
 namespace kuhn::detail::cpu {
@@ -34,6 +36,15 @@ class owned_workspace {
   std::size_t bytes_;
   std::unique_ptr<std::byte[]> heap_;
   std::byte local_[8192];
+};
+
+struct allocate_output {
+  template <class T, class Pointer>
+  KUHN_NOINLINE void operator()(std::size_t length, std::vector<T>& values,
+                                Pointer& pointer) const {
+    values = std::vector<T>(length);
+    pointer = values.data();
+  }
 };
 
 }  // namespace kuhn::detail::cpu

@@ -39,6 +39,7 @@ KUHN_ISA KUHN_INLINE two_lowest scan_costs(const Line* line, std::int32_t cols) 
     even.add(odd.best);
     even.second = min(odd.second, even.second);
   }
+  KUHN_TAIL_LOOP
   for (; col < cols; col += step) {
     const vec<Line> costs =
         col + step <= cols ? load(line + col) : load_first(line + col, cols - col);
@@ -82,6 +83,7 @@ KUHN_ISA KUHN_INLINE std::uint32_t matches(const T* values, std::int32_t count, 
     for (at = 0; at < 32; at += step) bits |= equal_bits(load(values + at), target) << at;
     return bits;
   }
+  KUHN_TAIL_LOOP
   for (; at + step <= count; at += step) bits |= equal_bits(load(values + at), target) << at;
   if (at < count) bits |= equal_bits(load_first(values + at, count - at), target) << at;
   return bits;

@@ -11,6 +11,7 @@
 
 #include <kuhn/detail/cpu/auction.hpp>
 #include <kuhn/detail/cpu/runs.hpp>
+#include <kuhn/detail/cpu/tournament.hpp>
 
 namespace kuhn::detail::cpu {
 
@@ -20,6 +21,7 @@ class starting_prices {
   starting_prices(host_arena& memory, market& state, shortlists<Line>& lists)
       : state_(state),
         lists_(lists),
+        by_slope_(memory, state.rows),
         order_(memory.take<std::int32_t>(state.rows)),
         lowest_(memory.take<double>(state.rows)),
         paid_(memory.take<double>(state.rows)),
@@ -52,7 +54,7 @@ class starting_prices {
  private:
   /// Rows whose costs rise fastest from their best come first.
   void order_by_regret() {
-    double* const slopes = paid_;
+    by_slope_.reset();
     for (std::int32_t row = 0; row < state_.rows; ++row) {
       double low = infinity;
       double high = -infinity;
@@ -60,13 +62,10 @@ class starting_prices {
         low = lesser(cost, low);
         high = greater(cost < infinity ? cost : high, high);
       }
-      order_[row] = row;
       lowest_[row] = low;
-      slopes[row] = low < infinity ? high - low : 0;
+      by_slope_.lower(row, low < infinity ? low - high : 0, true);
     }
-    std::sort(order_, order_ + state_.rows, [slopes](std::int32_t a, std::int32_t b) {
-      return slopes[a] > slopes[b] || (slopes[a] == slopes[b] && a < b);
-    });
+    for (std::int32_t at = 0; at < state_.rows; ++at) order_[at] = by_slope_.pop();
   }
 
   /// A column that is taken gets an infinite price, so each list holds only columns taken later.
@@ -138,6 +137,7 @@ class starting_prices {
 
   market& state_;
   shortlists<Line>& lists_;
+  tournament by_slope_;
   std::int32_t* order_;
   double* lowest_;
   double* paid_;

@@ -45,7 +45,7 @@ class stranded_columns {
   }
 
   /// From every way to fill a column at once, until all stranded ones are reached.
-  double search(frontier<Line>& reach) {
+  KUHN_COLD double search(frontier<Line>& reach) {
     double dearest = 0;
     for (std::int32_t at = 0; at < count_; ++at)
       dearest = greater(dearest, -state_.v[stranded_[at]]);

@@ -27,7 +27,7 @@ namespace kuhn::detail::cpu {
 
 class tournament {
  public:
-  KUHN_NOINLINE tournament(host_arena& memory, std::int32_t capacity)
+  KUHN_COLD tournament(host_arena& memory, std::int32_t capacity)
       : capacity_(capacity), entered_(memory.take<std::int32_t>(capacity + 1)) {
     do {
       capacity = divide_up(capacity, 16);
@@ -36,7 +36,7 @@ class tournament {
   }
 
   /// Call before first use.
-  KUHN_NOINLINE void reset() {
+  KUHN_COLD void reset() {
     std::int32_t nodes = capacity_;
     for (std::int32_t level = 0; level < levels_.count; ++level) {
       nodes = divide_up(nodes, 16);
@@ -51,6 +51,7 @@ class tournament {
   const std::int32_t* end() const { return entered_ + entered_count_; }
 
   void clear() {
+    KUHN_TAIL_LOOP
     for (std::int32_t level = 0; level < levels_.count; ++level) {
       for (const std::int32_t item : *this) levels_.keys[level][item >> 4 * level] = infinity;
     }
@@ -65,6 +66,7 @@ class tournament {
     entered_[entered_count_] = item;
     entered_count_ += is_new ? 1 : 0;
     levels_.keys[0][item] = key;
+    KUHN_TAIL_LOOP
     for (std::int32_t level = 1; level < levels_.count; ++level) {
       double& least = levels_.keys[level][item >> 4 * level];
       least = lesser(key, least);
