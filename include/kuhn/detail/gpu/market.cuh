@@ -92,7 +92,7 @@ KUHN_DEVICE void for_each_own(const Team& team, std::int32_t count, Visitor visi
 /// returns their count after a barrier.
 template <class Team, class Predicate, class Record>
 KUHN_DEVICE std::int32_t select_rows(Team& team, const market& state, Predicate wanted,
-                                     Record record) {
+                                     Record record, call_site site = {}) {
   std::int32_t count = 0;
   KUHN_ROLLED
   for (std::int32_t row = team.rank(); row - team.rank() < state.rows; row += team.size()) {
@@ -100,15 +100,17 @@ KUHN_DEVICE std::int32_t select_rows(Team& team, const market& state, Predicate 
     const std::int32_t position = team.count_before(is_wanted, count);
     if (is_wanted) record(row, position);
   }
-  team.sync();
+  team.sync(site);
   return count;
 }
 
 template <class Team, class Predicate>
-KUHN_DEVICE std::int32_t list_rows(Team& team, const market& state, Predicate wanted) {
-  return select_rows(team, state, wanted, [&](std::int32_t row, std::int32_t position) {
+KUHN_DEVICE std::int32_t list_rows(Team& team, const market& state, Predicate wanted,
+                                   call_site site = {}) {
+  const auto record = [&](std::int32_t row, std::int32_t position) {
     state.list[position].index = row;
-  });
+  };
+  return select_rows(team, state, wanted, record, site);
 }
 
 /// Also clears the claims: every column that had one is held by now.

@@ -26,10 +26,10 @@ class lane_team {
   KUHN_DEVICE std::int32_t rank() const { return thread_number() & (size() - 1); }
   KUHN_DEVICE std::int32_t size() const { return lanes_.width; }
   KUHN_DEVICE lane_group lanes() const { return lanes_; }
-  KUHN_DEVICE void sync() const { __syncwarp(lanes_.mask); }
+  KUHN_DEVICE void sync(call_site site = {}) const { lane_barrier(lanes_.mask, site); }
 
-  KUHN_DEVICE double sync_and_max(double value) const {
-    __syncwarp(lanes_.mask);
+  KUHN_DEVICE double sync_and_max(double value, call_site site = {}) const {
+    sync(site);
     return from_ordered_key(~lanes_.least(~ordered_key(value)));
   }
 
@@ -65,21 +65,21 @@ class block_team {
   KUHN_DEVICE static std::int32_t rank() { return thread_number(); }
   KUHN_DEVICE static std::int32_t size() { return static_cast<std::int32_t>(blockDim.x); }
   KUHN_DEVICE static lane_group lanes() { return {warp_lanes, whole_warp}; }
-  KUHN_DEVICE static void sync() { __syncthreads(); }
+  KUHN_DEVICE static void sync(call_site site = {}) { block_barrier(site); }
 
-  KUHN_DEVICE double sync_and_max(double value) {
-    return from_ordered_key(~lanes().least(post(lanes().least(~ordered_key(value)))));
+  KUHN_DEVICE double sync_and_max(double value, call_site site = {}) {
+    return from_ordered_key(~lanes().least(post(lanes().least(~ordered_key(value)), site)));
   }
 
   template <class T>
-  KUHN_DEVICE T reduce(const T& value) {
-    const T of_a_warp = post(lanes().merge_runs(value, warp_lanes));
+  KUHN_DEVICE T reduce(const T& value, call_site site = {}) {
+    const T of_a_warp = post(lanes().merge_runs(value, warp_lanes), site);
     return lanes().swap(lanes().merge_runs(of_a_warp, warps()), lane_number());
   }
 
-  KUHN_DEVICE std::int32_t count_before(bool flag, std::int32_t& running) {
+  KUHN_DEVICE std::int32_t count_before(bool flag, std::int32_t& running, call_site site = {}) {
     const std::uint32_t flags = __ballot_sync(whole_warp, flag);
-    const auto of_a_warp = post<std::uint32_t>(__popc(flags));
+    const auto of_a_warp = post<std::uint32_t>(__popc(flags), site);
     // One sum gives both: the earlier warps' flags in the high half, and all flags in the low.
     const std::uint32_t sums = lanes().sum((lane_number() < warp() ? of_a_warp << 16 : 0) +
                                            (lane_number() < warps() ? of_a_warp : 0));
@@ -94,12 +94,12 @@ class block_team {
 
   /// Posts the first lane's value. Lane k gets that of warp k, modulo the number of warps.
   template <class T>
-  KUHN_DEVICE T post(const T& value) {
+  KUHN_DEVICE T post(const T& value, call_site site) {
     static_assert(sizeof(T) <= sizeof(tally));
     turn_ ^= board_bytes;
     T* const board = reinterpret_cast<T*>(boards_ + turn_);
     if (lane_number() == 0) board[warp()] = value;
-    __syncthreads();
+    sync(site);
     return board[lane_number() & (warps() - 1)];
   }
 

@@ -1,4 +1,4 @@
-// Exchanges between the lanes of a warp. None of them orders memory.
+// Barriers, and exchanges between the lanes of a warp, which order no memory.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -23,12 +23,29 @@ extern __shared__ __align__(16) unsigned char dynamic_shared[];
 #endif
 #endif
 
+// A program that counts the kernels' work defines this.
+#ifndef KUHN_COUNT
+#define KUHN_COUNT(what, amount)
+#endif
+
 #define KUHN_DEVICE __device__ KUHN_INLINE
 
 namespace kuhn::detail::gpu {
 
 inline constexpr std::int32_t warp_lanes = 32;
 inline constexpr std::uint32_t whole_warp = ~0U;
+
+// As a defaulted parameter, a `call_site` holds the caller's file and line, by which the stand-in
+// runtime tells barriers apart. On a card it is empty.
+#ifdef KUHN_STANDIN
+using ::standin::detail::call_site;
+KUHN_DEVICE void block_barrier(call_site site) { __syncthreads(site); }
+KUHN_DEVICE void lane_barrier(std::uint32_t mask, call_site site) { __syncwarp(mask, site); }
+#else
+struct call_site {};
+KUHN_DEVICE void block_barrier(call_site /*site*/) { __syncthreads(); }
+KUHN_DEVICE void lane_barrier(std::uint32_t mask, call_site /*site*/) { __syncwarp(mask); }
+#endif
 
 /// An unsigned integer that sorts as `value` does.
 KUHN_DEVICE std::uint64_t ordered_key(double value) {
