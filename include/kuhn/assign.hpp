@@ -32,6 +32,12 @@ void assign(const basic_view<Costs, host_memory, IsBatch>& view, const outputs& 
   detail::cpu::batch_plan<Costs>(view.costs(), view.shape(), given, team).run(out, scratch);
 }
 
+template <class Costs, bool IsBatch>
+void assign(const basic_view<Costs, host_memory, IsBatch>& view, const outputs& out,
+            workspace scratch, threads team) {
+  assign(view, out, scratch, options{}, team);
+}
+
 /// Solves every problem of `view` exactly. Returns a `solution`, or a `batch_solution` for a batch.
 template <class Index = std::int32_t, class Costs, bool IsBatch>
 auto assign(const basic_view<Costs, host_memory, IsBatch>& view, const options& given = {},
