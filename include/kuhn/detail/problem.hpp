@@ -54,6 +54,8 @@ struct attempt {
   kuhn::status status;
   /// The largest magnitude among the path lengths and prices that the solver passed through.
   double peak;
+  /// Any larger duals were set only once the matching was known, so their rounding did no harm.
+  bool is_peak_final = false;
 };
 
 }  // namespace kuhn::detail

@@ -59,18 +59,18 @@ bool run_phase(market& state, shortlists<Line>& lists, bidding_terms terms, work
 }
 
 /// Epsilon first rises until a phase can finish, then falls until prices move little within the
-/// lists. Returns false, with useless prices, if more than `most_stuck` rows cannot be placed.
+/// lists. Returns false, with useless prices, if it `may_give_up` and some rows find no ordinary
+/// column.
 template <class Line>
 bool run_auction(market& state, shortlists<Line>& lists, double epsilon, const cost_scales& scales,
-                 bool is_integer, std::int32_t most_stuck, work_meter& meter) {
+                 bool is_integer, bool may_give_up, work_meter& meter) {
   const std::int64_t pass = state.rows * lists.refresh_work();
   const std::int64_t start = meter.spent();
-  std::int32_t stuck = 0;
   const auto run_at = [&](double depth, std::int64_t passes) {
     // A row left free at a coarse epsilon hides a shortage that is dear to put right at a fine one.
     const double share =
         epsilon > depth * tuning::coarse_epsilon ? 0 : tuning::tolerated_free_share;
-    const auto tolerated = static_cast<std::int32_t>(stuck + share * state.rows + 1);
+    const auto tolerated = static_cast<std::int32_t>(share * state.rows + 1);
     state.bid_cap = greater(state.bid_cap, largest_bid(epsilon));
     return run_phase(state, lists, {epsilon, tolerated, passes * pass, false}, meter);
   };
@@ -79,12 +79,8 @@ bool run_auction(market& state, shortlists<Line>& lists, double epsilon, const c
   for (;;) {
     const std::int32_t free_before = state.free_count;
     if (run_at(0, tuning::rising_phase_passes)) break;
-    // Rows that even these bids do not place have no ordinary column left. Searches see to them.
-    if (epsilon * 16 > scales.spread || meter.spent() - start > tuning::rising_passes * pass) {
-      if (state.free_count > most_stuck) return false;
-      stuck = state.free_count + state.free_count / 4;
-      break;
-    }
+    if (epsilon * 16 > scales.spread && may_give_up) return false;
+    if (meter.spent() - start > tuning::rising_passes * pass) break;
     epsilon = lesser(epsilon * (2 * state.free_count > free_before ? 16 : 4), scales.spread / 8);
   }
 

@@ -13,9 +13,19 @@ namespace kuhn::detail::cpu {
 inline constexpr double largest_scale = 0x1p930;
 
 struct cost_scales {
-  double spread;  ///< From a row's lowest cost to its highest ordinary one.
-  double depth;   ///< Of a shortlist, before the auction.
+  double high = 0;    ///< A row's highest ordinary cost.
+  double spread = 0;  ///< From its lowest cost to that.
+  double depth = 0;   ///< Of a shortlist, before the auction.
+  /// A value that tops and fills most of some row.
+  double filler = infinity;
+  /// Most of some row is forbidden, or past the limit.
+  bool is_mostly_forbidden = false;
 };
+
+/// The kth of a sequence that spreads evenly over [0, size).
+inline std::int32_t scattered(std::int32_t k, std::int32_t size) {
+  return static_cast<std::int32_t>(std::uint64_t{k * golden_step} * size >> 32);
+}
 
 /// Reorders `values`.
 KUHN_NOINLINE inline double kth_lowest(double* values, std::int32_t count, std::int32_t k) {
@@ -50,28 +60,52 @@ KUHN_COLD double typical_depth(const market& state, const shortlists<Line>& list
   return median_scale(depths, count);
 }
 
-template <class Line>
-KUHN_COLD cost_scales measure_scales(const market& state, const shortlists<Line>& lists) {
-  constexpr std::int32_t samples = 7;
-  double spreads[samples];
-  std::int32_t count = 0;
-  for (std::int32_t row = 0; row < state.rows; row += divide_up(state.rows, samples)) {
-    const Line* const line = lists.line(row);
-    double low = infinity;
-    double top = -infinity;
-    double below_top = -infinity;
-    for (std::int32_t col = 0; col < state.cols; ++col) {
-      const double cost = line[col];
-      low = lesser(cost, low);
-      if (cost <= below_top || cost == top || cost >= state.limit) continue;
+struct line_range {
+  double low = infinity;
+  double below_top = -infinity;
+  double top = -infinity;
+  std::int32_t at_top = 0;
+  std::int32_t unusable = 0;
+
+  void add(double cost, double limit) {
+    low = lesser(cost, low);
+    if (cost <= below_top) return;
+    if (cost >= limit) {
+      ++unusable;
+    } else if (cost == top) {
+      ++at_top;
+    } else {
+      at_top = cost > top ? 1 : at_top;
       below_top = lesser(cost, top);
       top = greater(cost, top);
     }
-    if (below_top > low) spreads[count++] = below_top - low;
   }
-  const double spread = median_scale(spreads, count);
+};
+
+template <class Line>
+KUHN_COLD cost_scales measure_scales(const market& state, const shortlists<Line>& lists) {
+  constexpr std::int32_t samples = 5;
+  double spreads[samples];
+  double highs[samples];
+  std::int32_t count = 0;
+  std::int32_t tries = 0;
+  cost_scales scales;
+  for (; count < samples && tries < lesser(state.rows, 64); ++tries) {
+    const Line* const line = lists.line(scattered(tries + 1, state.rows));
+    line_range range;
+    for (std::int32_t col = 0; col < state.cols; ++col) range.add(line[col], state.limit);
+    if (range.at_top > state.cols / 2) scales.filler = range.top;
+    scales.is_mostly_forbidden = scales.is_mostly_forbidden || range.unusable > state.cols / 2;
+    if (!(range.below_top > range.low)) continue;
+    spreads[count] = range.below_top - range.low;
+    highs[count++] = range.below_top;
+  }
+  scales.spread = median_scale(spreads, count);
+  scales.high = median_scale(highs, count);
   const double depth = typical_depth(state, lists);
-  return {spread, lesser(depth > 0 ? depth : spread * shortlist_length / state.cols, spread)};
+  scales.depth =
+      lesser(depth > 0 ? depth : scales.spread * shortlist_length / state.cols, scales.spread);
+  return scales;
 }
 
 }  // namespace kuhn::detail::cpu

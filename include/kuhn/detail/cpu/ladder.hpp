@@ -6,10 +6,12 @@
 
 #include <cmath>
 #include <cstdint>
+#include <optional>
 
 #include <kuhn/detail/cpu/auction.hpp>
 #include <kuhn/detail/cpu/dense.hpp>
 #include <kuhn/detail/cpu/frontier.hpp>
+#include <kuhn/detail/cpu/soft_limit.hpp>
 #include <kuhn/detail/cpu/starting_prices.hpp>
 #include <kuhn/detail/cpu/stranded_columns.hpp>
 #include <kuhn/detail/cpu/tuning.hpp>
@@ -31,6 +33,13 @@ class ladder {
         stranded_(memory, state_),
         prices_(memory, state_, lists_) {}
 
+  attempt run(method wanted) {
+    wanted_ = wanted;
+    const status outcome = solve(wanted);
+    return {outcome, final_peak_.value_or(state_.peak), final_peak_.has_value()};
+  }
+
+ private:
   status solve(method allowed) {
     if (!open()) return status::invalid_cost;
     if (state_.has_forbidden_row && !task_.may_drop_rows) return status::infeasible;
@@ -42,7 +51,7 @@ class ladder {
     const bool needs_auction = crowding > tuning::very_crowded_share ||
                                (is_crowded && state_.rows >= tuning::crowded_auction_rows);
     if (allowed == method::auction || (allowed == method::automatic && needs_auction)) {
-      return solve_from_prices(is_crowded);
+      return solve_from_prices(is_crowded, true);
     }
 
     if (crowding > tuning::list_free_share && state_.cols >= tuning::list_cols) make_lists();
@@ -50,20 +59,61 @@ class ladder {
     const double patience = allowed == method::automatic ? auction_threshold() : infinity;
     const bool is_full = place_free_rows(patience, task_.may_drop_rows);
     if (!is_full && !task_.may_drop_rows) return status::infeasible;
-    return state_.free_count == 0 ? status::optimal : solve_from_prices(is_crowded);
+    return state_.free_count == 0 ? status::optimal : solve_from_prices(is_crowded, is_full);
   }
 
- private:
   /// Starts again from zero prices wherever the auction's cannot be relied on.
-  status solve_from_prices(bool is_crowded) {
-    if (!find_prices(is_crowded)) return solve(method::shortest_paths);
-    bid_exactly();
-    const bool is_full = place_free_rows(infinity, false);
-    if (!is_full && !task_.may_drop_rows) return status::infeasible;
-    // Which rows to drop can be told only from prices that started at zero.
-    if (!is_full || !has_headroom()) return solve(method::shortest_paths);
+  status solve_from_prices(bool is_crowded, bool may_be_full) {
+    make_lists();
+    const cost_scales scales = measure_scales(state_, lists_);
+    double soft_limit =
+        lesser(scales.high + tuning::soft_limit_spreads * scales.spread, scales.filler);
+    if (task_.is_integer) soft_limit = std::ceil(soft_limit);
+    const bool may_soften = !is_limit_soft_ && scales.spread > 0 && soft_limit < state_.limit;
+    const bool is_gated =
+        scales.filler < infinity || (scales.is_mostly_forbidden && task_.may_drop_rows);
+    const bool has_prices =
+        may_be_full && !(is_gated && may_soften) && find_prices(is_crowded, scales, may_soften);
+    if (has_prices) bid_exactly();
+    // An infinite limit's dropped rows can be chosen only from prices that started at zero.
+    if (!has_prices || !place_free_rows(infinity, false)) {
+      if (has_prices && !task_.may_drop_rows) return status::infeasible;
+      return may_soften ? solve_from_soft_limit(soft_limit, scales) : solve(method::shortest_paths);
+    }
+    if (!has_headroom()) return solve(method::shortest_paths);
     stranded_.fill(lists_, reach_, meter_);
     return kept_precision() ? status::optimal : solve(method::shortest_paths);
+  }
+
+  /// See soft_limit.hpp.
+  KUHN_COLD status solve_from_soft_limit(double soft_limit, const cost_scales& scales) {
+    is_limit_soft_ = true;
+    state_.limit = soft_limit;
+    solve(wanted_);
+    make_lists();
+    const double most = lesser(scales.filler, task_.limit);
+    for (double step = 8 * scales.spread;; step *= 8) {
+      const double peak = largest_magnitude(state_);
+      if (!has_dropped_rows(state_)) return status::optimal;
+      if (!raise_limit(state_, lists_, reach_, most)) {
+        if (most == task_.limit && !task_.may_drop_rows) return status::infeasible;
+        if (most < task_.limit && !place_on_filler(state_, lists_, most, meter_)) break;
+        // Unlike 64-bit integers may have been rounded to one filler.
+        if (!task_.is_integer) final_peak_ = peak;
+        return status::optimal;
+      }
+      const double next = state_.limit + (task_.is_integer ? std::ceil(step) : step);
+      if (!(next < most) || !has_headroom()) break;
+      place_dropped_rows(next);
+    }
+    return place_dropped_rows(task_.limit) || task_.may_drop_rows ? status::optimal
+                                                                  : status::infeasible;
+  }
+
+  bool place_dropped_rows(double limit) {
+    state_.limit = limit;
+    state_.release_unmatched_rows();
+    return place_free_rows(infinity, task_.may_drop_rows);
   }
 
   /// Whether the prices stayed near the matched costs, so that none of those was rounded away.
@@ -156,8 +206,7 @@ class ladder {
       recent_work += (static_cast<double>(meter_.spent() - before) - recent_work) / 8;
       recent_steps += (result.steps - recent_steps) / 8;
       const double ahead = recent_work * state_.free_count;
-      // An auction cannot follow a dropped row, nor prices that have overflowed.
-      if (ahead > patience && is_full && has_headroom()) break;
+      if (ahead > patience && has_headroom()) break;
       if (uses_lists) {
         // Searches that mostly run past the lists are quicker without them.
         uses_lists = recent_work < 1.5 * dense_step * recent_steps || recent_work < 32 * dense_step;
@@ -174,18 +223,14 @@ class ladder {
 
   /// Leaves a matching that is exact for the new prices, though some columns may be stranded.
   /// Returns false if the auction gave up.
-  KUHN_NOINLINE bool find_prices(bool is_crowded) {
-    make_lists();
+  KUHN_NOINLINE bool find_prices(bool is_crowded, const cost_scales& scales, bool may_give_up) {
     lists_.note_all_prices();
-    const cost_scales scales = measure_scales(state_, lists_);
     if (scales.spread > 0) {
       const double epsilon =
           is_crowded ? prices_.estimate(scales.spread, meter_) * tuning::first_epsilon_of_gap
                      : scales.depth * tuning::first_epsilon;
-      // Rows that must take a filler do so quickest from zero prices, unless the rest is hard too.
-      const std::int32_t most_stuck = is_crowded ? state_.rows : state_.rows / 256;
       if (epsilon > 0 &&
-          !run_auction(state_, lists_, epsilon, scales, task_.is_integer, most_stuck, meter_))
+          !run_auction(state_, lists_, epsilon, scales, task_.is_integer, may_give_up, meter_))
         return false;
     }
     if (task_.is_integer) state_.bid_cap = std::floor(state_.bid_cap);
@@ -207,7 +252,10 @@ class ladder {
   frontier<Line> reach_;
   stranded_columns<Line> stranded_;
   starting_prices<Line> prices_;
+  method wanted_ = method::automatic;
   bool has_lists_ = false;
+  bool is_limit_soft_ = false;
+  std::optional<double> final_peak_;
 };
 
 }  // namespace kuhn::detail::cpu

@@ -73,6 +73,13 @@ struct market : matching {
     mark_free(col);
   }
 
+  /// Frees every row that has no column, dropped or not.
+  void release_unmatched_rows() {
+    for (std::int32_t row = 0; row < rows; ++row)
+      u[row] = col_of_row[row] == unmatched ? -infinity : u[row];
+    list_free_rows();
+  }
+
   /// The columns that will stay unmatched once the free rows are placed.
   std::int32_t count_spare_cols() const {
     std::int32_t spare = cols - free_count;
@@ -111,9 +118,8 @@ struct way_out {
   }
 };
 
-/// Shifts the duals so that the search's tree is tight, for a path of `length` from `source`.
-KUHN_INLINE void raise_prices(market& state, std::int32_t source, std::int32_t settled_count,
-                              double length) {
+/// Shifts the duals so that the search's tree is tight, for a path of `length`.
+KUHN_INLINE void raise_prices(market& state, std::int32_t settled_count, double length) {
   for (std::int32_t at = 0; at < settled_count; ++at) {
     const settled_column& column = state.settled[at];
     // Rounding must never lower a price: shortlists rely on that.
@@ -121,7 +127,6 @@ KUHN_INLINE void raise_prices(market& state, std::int32_t source, std::int32_t s
     state.v[column.col] = column.v - rise;
     state.u[column.row] += rise;
   }
-  state.u[source] = length;
   state.peak = greater(::fabs(length), state.peak);
 }
 
@@ -155,7 +160,8 @@ KUHN_INLINE search_result end_search(market& state, std::int32_t source, std::in
     const double last = settled_count > 0 ? state.settled[settled_count - 1].distance : 0;
     length = has_limit ? exit.key + state.limit : last;
   }
-  raise_prices(state, source, settled_count, length);
+  raise_prices(state, settled_count, length);
+  state.u[source] = length;
   if (sink == unmatched) {
     if (has_limit) state.u[exit.row] = state.limit;
     sink = state.col_of_row[exit.row];

@@ -28,7 +28,8 @@ class solver {
     state_.cols = task.cols;
     state_.limit = task.limit;
     const job<Line> work{state_, task, lines, buffer_, team, meter};
-    const status outcome = is_small(task.rows) ? solve_small(work) : solve_large(work);
+    if (!is_small(task.rows)) return solve_large(work);
+    const status outcome = solve_small(work);
     return {outcome, state_.peak};
   }
 
@@ -60,9 +61,9 @@ class solver {
     return status::optimal;
   }
 
-  KUHN_NOINLINE status solve_large(const job<Line>& work) {
+  KUHN_NOINLINE attempt solve_large(const job<Line>& work) {
     host_arena memory(ladder_memory_);
-    return ladder<Line>(memory, work, work.team.size()).solve(wanted_);
+    return ladder<Line>(memory, work, work.team.size()).run(wanted_);
   }
 
   KUHN_NOINLINE std::size_t ladder_bytes(int threads) {

@@ -99,10 +99,12 @@ class stranded_columns {
   void shift_along_path(std::int32_t col) {
     for (std::int32_t row = 0; (row = row_before(col)) != unmatched;) {
       state_.row_of_col[col] = row;
+      state_.mark_held(col);
       std::swap(state_.col_of_row[row], col);
     }
     if (col == unmatched) return;
     state_.row_of_col[col] = unmatched;
+    state_.mark_free(col);
     state_.v[col] = 0;
   }
 

@@ -31,7 +31,7 @@ class tournament {
       : capacity_(capacity), entered_(memory.take<std::int32_t>(capacity + 1)) {
     do {
       capacity = divide_up(capacity, 16);
-      levels_.keys[levels_.count++] = memory.take<double>(16 * capacity);
+      levels_.keys[levels_.count++] = memory.take<double>(16 * static_cast<std::size_t>(capacity));
     } while (capacity > 1);
   }
 

@@ -23,7 +23,7 @@ KUHN_ISA inline std::int32_t pop_lowest(tournament_levels& levels) {
     std::uint32_t bits = 0;
     KUHN_UNROLL
     for (std::int32_t at = 0; at < 16; at += lanes<double>) {
-      bits |= equal_bits(load(levels.keys[level] + 16 * item + at), lowest) << at;
+      bits |= equal_bits(load(levels.keys[level] + std::int64_t{16} * item + at), lowest) << at;
     }
     const std::uint32_t turn = levels.shuffle >> (28 - 4 * level) & 15;
     item = 16 * item +

@@ -51,6 +51,9 @@ inline constexpr std::int32_t reduction_row_step = 8;
 /// The highest starting price, in spreads of a row's costs.
 inline constexpr double price_headroom = 16;
 
+/// How far above the ordinary costs a soft limit starts.
+inline constexpr double soft_limit_spreads = 3;
+
 // Epsilon, in depths of a list unless the name says otherwise.
 inline constexpr double first_epsilon_of_gap = 0.35;
 inline constexpr double first_epsilon = 0.06;
