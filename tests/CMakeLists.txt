@@ -1,4 +1,7 @@
 option(KUHN_TEST_DETAIL_HEADERS "Compile the detail/ headers alone too, not just the public ones" OFF)
+option(KUHN_TEST_SANITIZERS "Also test the host and the stand-in under sanitizers" OFF)
+option(KUHN_TEST_KERNEL_CODE "Also inspect what nvcc makes of the kernels, for five architectures" OFF)
+option(KUHN_TEST_OTHER_ISAS "Also test AVX-512 (needs SIMDe) and NEON (needs qemu), on x86-64" OFF)
 
 # Later conda-forge builds do not link with g++ 12.
 kuhn_find_dependency(Catch2 3 CONDA catch2=3.5.4 --no-deps
@@ -7,23 +10,7 @@ kuhn_find_dependency(Catch2 3 CONDA catch2=3.5.4 --no-deps
 list(APPEND CMAKE_MODULE_PATH ${catch2_SOURCE_DIR}/extras)
 include(Catch)
 
-add_library(kuhn_test_support STATIC
-  support/backend.cpp
-  support/caller_buffers.cpp
-  support/cost_type.cpp
-  support/guarded_buffer.cpp
-  support/inputs.cpp
-  support/job.cpp
-  support/judge.cpp
-  support/objective.cpp
-  support/oracle.cpp
-  support/random_costs.cpp
-  support/result.cpp)
-target_include_directories(kuhn_test_support PUBLIC .)
-target_link_libraries(kuhn_test_support PUBLIC kuhn::kuhn kuhn_warnings)
-
-add_library(kuhn_fuzzer OBJECT fuzz/main.cpp fuzz/random_job.cpp)
-target_link_libraries(kuhn_fuzzer PUBLIC kuhn_test_support)
+include(support/support.cmake)
 
 # Compiled once, for every back end. Optimising Catch2's macros would double their build time.
 file(GLOB contract_sources CONFIGURE_DEPENDS contract/*.cpp)
@@ -33,26 +20,48 @@ target_compile_definitions(kuhn_contract
   PRIVATE KUHN_DEFAULT_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 target_compile_options(kuhn_contract PRIVATE -O0)
 
-# Adds <backend>_tests and <backend>_fuzzer, from kuhn_<backend>_backend, under the label <backend>.
-function(kuhn_add_test_programs backend)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" FUZZ_CASES SOURCES)
-  # Not by exit code: Catch2 also exits with its code for a skip when four checks fail.
-  set(properties LABELS ${backend} SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 600)
+# A sanitizer's flags reach only the code that instantiates the library. The oracle, the contract
+# tests and the stand-in are shared with the plain build, and run at full speed.
+function(add_sanitizer name)
+  add_library(${name} INTERFACE)
+  target_compile_options(${name} INTERFACE ${ARGN})
+  target_link_options(${name} INTERFACE ${ARGN})
+endfunction()
+add_sanitizer(kuhn_tsan -fsanitize=thread)
+add_sanitizer(kuhn_asan -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 
-  add_executable(${backend}_tests ${arg_SOURCES})
-  target_link_libraries(${backend}_tests PRIVATE kuhn_${backend}_backend kuhn_contract)
-  catch_discover_tests(${backend}_tests TEST_PREFIX "${backend}: " PROPERTIES ${properties})
+# Not by exit code: Catch2 also exits with its code for a skip when four checks fail.
+set(test_properties SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 600)
 
-  add_executable(${backend}_fuzzer)
-  target_link_libraries(${backend}_fuzzer PRIVATE kuhn_${backend}_backend kuhn_fuzzer)
-  add_test(NAME "${backend}: fuzzer" COMMAND ${backend}_fuzzer ${arg_FUZZ_CASES})
-  set_tests_properties("${backend}: fuzzer" PROPERTIES ${properties} COST 10)
+# Adds <name>_tests and <name>_fuzzer, for the back end that BACKEND's sources make.
+function(kuhn_add_programs name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "BACKEND;TESTS;LINK")
+  add_library(kuhn_${name}_backend OBJECT ${arg_BACKEND})
+  target_link_libraries(kuhn_${name}_backend PUBLIC kuhn_test_support ${arg_LINK})
+  add_executable(${name}_tests ${arg_TESTS})
+  target_link_libraries(${name}_tests PRIVATE kuhn_${name}_backend kuhn_contract)
+  add_executable(${name}_fuzzer)
+  target_link_libraries(${name}_fuzzer PRIVATE kuhn_${name}_backend kuhn_fuzzer)
+endfunction()
+
+# Gives CTest each case of <name>_tests, and a run of <name>_fuzzer with the remaining arguments.
+function(kuhn_register_tests name label)
+  if(label MATCHES "san$")
+    set(choice TEST_SPEC ~[slow])
+  endif()
+  catch_discover_tests(${name}_tests ${choice} TEST_PREFIX "${name}: "
+    PROPERTIES LABELS ${label} ${test_properties})
+  add_test(NAME "${name}: fuzzer" COMMAND ${name}_fuzzer ${ARGN})
+  set_tests_properties("${name}: fuzzer" PROPERTIES LABELS ${label} ${test_properties} COST 10)
 endfunction()
 
 file(GLOB device_test_sources CONFIGURE_DEPENDS device/*_test.cu gpu/*.cu)
 file(GLOB device_backend_sources CONFIGURE_DEPENDS device/*.cu)
 list(REMOVE_ITEM device_backend_sources ${device_test_sources})
 
+if(KUHN_TEST_OTHER_ISAS)
+  add_subdirectory(isa)
+endif()
 add_subdirectory(host)
 
 find_package(CUDAToolkit QUIET)

@@ -23,8 +23,9 @@ endif()
 # Each of these flags must stop the compiler, with this message.
 function(add_refusal flag message)
   add_test(NAME "build: refuses ${flag}"
-    COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -I${include_dir} ${flag}
-            ${CMAKE_CURRENT_SOURCE_DIR}/refusals.cpp)
+    COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -I${include_dir} ${flag} ${ARGN}
+            ${CMAKE_CURRENT_SOURCE_DIR}/refusals.cpp
+    COMMAND_EXPAND_LISTS)
   set_tests_properties("build: refuses ${flag}"
     PROPERTIES LABELS build PASS_REGULAR_EXPRESSION "error[^\n]*${message}")
 endfunction()
@@ -35,9 +36,17 @@ add_refusal(-DLONG_DOUBLE_COSTS "kuhn: a cost must be half")
 add_refusal(-DRAW_POINTER_AS_DEVICE "kuhn: the pointer and the view are in different memory")
 add_refusal(-DFLOAT_INDICES "kuhn: wrong type for this output")
 add_refusal(-DSHORT_COUNTS "kuhn: counts must be 32- or 64-bit")
+if(TARGET kuhn_standin)
+  add_refusal(-DHOST_VIEW_ON_A_STREAM "kuhn: a stream was given, but the view is of host memory"
+    "-I$<JOIN:$<TARGET_PROPERTY:kuhn_standin,INTERFACE_INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
+endif()
+
+if(KUHN_TEST_KERNEL_CODE)
+  include(kernel_code.cmake)
+endif()
 
 # Never built here: this gives clang-tidy a command for the files that the tests compile themselves.
-file(GLOB user_sources ../package/*.cpp ../package/*.cu)
+file(GLOB user_sources kernels.cu ../package/*.cpp ../package/*.cu ../device/compare_profile.cpp)
 if(TARGET kuhn_standin)
   set_source_files_properties(${user_sources} PROPERTIES LANGUAGE CXX)
   add_library(linted_only OBJECT EXCLUDE_FROM_ALL refusals.cpp ${user_sources})

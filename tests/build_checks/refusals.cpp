@@ -10,4 +10,9 @@ kuhn::matrix_view<float, kuhn::device_memory> mistake(const float* costs) { retu
 void mistake(kuhn::outputs& out, float* indices) { out.col_of_row = indices; }
 #elif defined(SHORT_COUNTS)
 kuhn::counts mistake(const short* sizes) { return sizes; }
+#elif defined(HOST_VIEW_ON_A_STREAM)
+#include <kuhn/kuhn.cuh>
+void mistake(const float* costs, cudaStream_t stream) {
+  kuhn::assign(kuhn::matrix_view(costs, 2, 2), stream);
+}
 #endif

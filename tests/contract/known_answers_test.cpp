@@ -126,7 +126,7 @@ TEST_CASE("A cost limit is part of the objective") {
 // clang-format on
 
 // The instances are from J. E. Beasley's OR-Library.
-TEST_CASE("The OR-Library instances have their known optima") {
+TEST_CASE("The OR-Library instances have their known optima", "[slow]") {
   const char* const folder = std::getenv("KUHN_DATA");
   int size = 0;
   for (const int optimum : {305, 475, 626, 804, 991, 1176, 1362, 1552}) {

@@ -29,9 +29,14 @@ TEST_CASE("Tiny problems agree with brute force, for every type and option") {
 }
 
 TEST_CASE("Every method solves every family") {
+  using shapes = std::vector<std::pair<int, int>>;
+  // The stand-in takes a second over one crowded problem of the larger sizes.
+  const shapes sizes = backend::linked() == backend::kind::emulated
+                           ? shapes{{33, 33}, {100, 12}, {20, 60}}
+                           : shapes{{33, 33}, {130, 130}, {300, 40}, {70, 150}};
   dice random(2);
   for (const family kind : all_families) {
-    for (const auto& [rows, cols] : {std::pair{33, 33}, {130, 130}, {300, 40}, {70, 150}}) {
+    for (const auto& [rows, cols] : sizes) {
       const cost_type type = random.one_of({cost_type::f32, cost_type::f64, cost_type::i32});
       job call = make_job(type, {ordinary_costs(random, type, rows, cols, kind)});
       for (const method way : all_methods) {

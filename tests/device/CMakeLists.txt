@@ -1,4 +1,5 @@
-add_library(kuhn_gpu_backend OBJECT ${device_backend_sources})
-target_link_libraries(kuhn_gpu_backend PUBLIC kuhn_test_support kuhn::gpu)
+kuhn_add_programs(gpu BACKEND ${device_backend_sources} TESTS ${device_test_sources} LINK kuhn::gpu)
+kuhn_register_tests(gpu gpu 4000)
 
-kuhn_add_test_programs(gpu FUZZ_CASES 4000 SOURCES ${device_test_sources})
+add_executable(compare_profile compare_profile.cpp)
+target_link_libraries(compare_profile PRIVATE CUDA::cudart_static kuhn_warnings)

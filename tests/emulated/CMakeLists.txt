@@ -4,15 +4,20 @@ file(GLOB cuda_examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.cu)
 set_source_files_properties(${device_backend_sources} ${device_test_sources} ${cuda_examples}
   PROPERTIES LANGUAGE CXX)
 
-add_library(kuhn_emulated_backend OBJECT ${device_backend_sources})
-target_link_libraries(kuhn_emulated_backend PUBLIC kuhn_test_support kuhn_standin)
-target_compile_definitions(kuhn_emulated_backend PUBLIC THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
+add_library(kuhn_emulation INTERFACE)
+target_link_libraries(kuhn_emulation INTERFACE kuhn::kuhn kuhn_standin kuhn_warnings)
+target_compile_definitions(kuhn_emulation INTERFACE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
 
-kuhn_add_test_programs(emulated FUZZ_CASES 700 SOURCES ${device_test_sources})
+set(sources BACKEND ${device_backend_sources} TESTS ${device_test_sources})
+kuhn_add_programs(emulated ${sources} LINK kuhn_emulation)
+kuhn_register_tests(emulated emulated 700)
+
+if(KUHN_TEST_SANITIZERS)
+  include(sanitizers.cmake)
+endif()
 
 add_library(kuhn_managed_thrust OBJECT managed_thrust.cpp)
-target_link_libraries(kuhn_managed_thrust PUBLIC kuhn::kuhn kuhn_standin kuhn_warnings)
-target_compile_definitions(kuhn_managed_thrust PUBLIC THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
+target_link_libraries(kuhn_managed_thrust PUBLIC kuhn_emulation)
 foreach(source IN LISTS cuda_examples)
   cmake_path(GET source STEM name)
   add_executable(emulated_${name} ${source})

@@ -79,7 +79,7 @@ TEST_CASE("An exception from a cost function reaches the caller, from any thread
   CHECK_THROWS_AS(solve_function(cost, 64, 100, 100, threads(3)), std::domain_error);
 }
 
-TEST_CASE("Computed costs that are too many to store are solved all the same") {
+TEST_CASE("Computed costs that are too many to store are solved all the same", "[slow]") {
   constexpr int rows = 600;
   constexpr int cols = detail::cpu::tuning::computed_copy_bytes / sizeof(float) / rows + 1;
   // Points on a line. Three rows want each column: one gets it, and two get its neighbours.

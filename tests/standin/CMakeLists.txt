@@ -64,5 +64,7 @@ if(TARGET Catch2::Catch2WithMain)
     tests/streams_test.cpp
     tests/warp_test.cpp)
   target_link_libraries(standin_tests PRIVATE kuhn_standin Catch2::Catch2WithMain)
+  target_compile_options(standin_tests PRIVATE -O0)
   add_test(NAME standin_tests COMMAND standin_tests)
+  set_tests_properties(standin_tests PROPERTIES LABELS emulated)
 endif()

@@ -1,0 +1,38 @@
+kuhn_add_programs(emulated_tsan ${sources} LINK kuhn_emulation kuhn_tsan)
+kuhn_add_programs(emulated_asan ${sources} LINK kuhn_emulation kuhn_asan)
+
+# Runs a command on a card's profile, in the order of threads that a seed gives.
+function(add_emulated_test sanitizer what profile seed)
+  set(name "emulated_${sanitizer}: ${what} on ${profile}")
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS ${sanitizer} ${test_properties} COST 30
+    ENVIRONMENT "KUHN_STANDIN_PROFILE=${profile};KUHN_STANDIN_SEED=${seed};TSAN_OPTIONS=halt_on_error=1")
+endfunction()
+
+set(seed 0)
+foreach(profile IN ITEMS t4 rtx4090 a100 h100)
+  math(EXPR seed "${seed} + 1")
+  add_emulated_test(asan tests ${profile} ${seed} emulated_asan_tests ~[slow])
+  add_emulated_test(asan fuzzer ${profile} ${seed} emulated_asan_fuzzer 100 1${seed}0000 70)
+  add_emulated_test(tsan fuzzer ${profile} ${seed} emulated_tsan_fuzzer 60 2${seed}0000 40)
+  # ThreadSanitizer is ten times slower. One profile gets every test, below, and the others get
+  # those in which the card decides the path.
+  if(NOT profile STREQUAL h100)
+    add_emulated_test(tsan seatings ${profile} ${seed}
+      emulated_tsan_tests --filenames-as-tags [\#seating_test]~[slow])
+  endif()
+endforeach()
+
+add_emulated_test(tsan "tests, then each barrier dropped," h100 ${seed}
+  ${CMAKE_CURRENT_SOURCE_DIR}/drop_barriers.py $<TARGET_FILE:emulated_tsan_tests>
+  ${PROJECT_SOURCE_DIR}/include ~[slow])
+set_tests_properties("emulated_tsan: tests, then each barrier dropped, on h100" PROPERTIES COST 100)
+
+# The stand-in must let each sanitizer see the bugs that its own tests plant.
+foreach(sanitizer IN ITEMS tsan asan)
+  add_executable(standin_${sanitizer}_tests ../standin/tests/sanitizers_test.cpp)
+  target_link_libraries(standin_${sanitizer}_tests
+    PRIVATE kuhn_standin kuhn_${sanitizer} Catch2::Catch2WithMain)
+  add_test(NAME standin_${sanitizer}_tests COMMAND standin_${sanitizer}_tests)
+  set_tests_properties(standin_${sanitizer}_tests PROPERTIES LABELS ${sanitizer})
+endforeach()
