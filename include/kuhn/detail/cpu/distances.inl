@@ -1,38 +1,64 @@
-// Distances from one point to many, as distance_matrix defines them.
+// Distances from a few points to many, as distance_matrix defines them.
 
-template <std::int32_t Vectors, class Line>
-KUHN_ISA KUHN_INLINE void distances_to_block(const Line* point, const Line* axes,
-                                             std::int64_t axis_stride, std::int32_t dimensions,
-                                             bool is_squared, Line* distances) {
-  vec<Line> sums[Vectors] = {};
-  for (std::int32_t axis = 0; axis < dimensions; ++axis) {
-    const vec<Line> own = splat(point[axis]);
+/// From `Points` points to `Panels` panels, of which only the first `count` distances are wanted.
+template <std::int32_t Points, std::int32_t Panels, class Line>
+KUHN_ISA KUHN_INLINE void distance_block(const arranged_points<Line>& cloud,
+                                         std::int32_t first_point, std::int32_t first_col,
+                                         std::int32_t count, Line* distances, std::int64_t stride) {
+  constexpr std::int32_t step = lanes<Line>;
+  constexpr std::int32_t width = Panels * panel_width;
+  const std::int64_t dimensions = cloud.dimensions;
+  const Line* const points = cloud.points + first_point * dimensions;
+  const Line* const panels = cloud.panels + first_col * dimensions;
+  vec<Line> sums[Points][width / step] = {};
+  for (std::int64_t axis = 0; axis < dimensions; ++axis) {
     KUHN_UNROLL
-    for (std::int32_t at = 0; at < Vectors; ++at) {
-      const vec<Line> step = own - load(axes + axis * axis_stride + at * lanes<Line>);
-      sums[at] = multiply_add(step, step, sums[at]);
+    for (std::int32_t at = 0; at < width; at += step) {
+      const vec<Line> others =
+          load(panels + (at / panel_width * dimensions + axis) * panel_width + at % panel_width);
+      KUHN_UNROLL
+      for (std::int32_t point = 0; point < Points; ++point) {
+        const vec<Line> gap = splat(points[point * dimensions + axis]) - others;
+        sums[point][at / step] = multiply_add(gap, gap, sums[point][at / step]);
+      }
     }
   }
   KUHN_UNROLL
-  for (std::int32_t at = 0; at < Vectors; ++at) {
-    store(distances + at * lanes<Line>, is_squared ? sums[at] : square_root(sums[at]));
+  for (std::int32_t point = 0; point < Points; ++point) {
+    Line spare[width];
+    Line* const line = distances + point * stride + first_col;
+    Line* const target = count >= width ? line : spare;
+    KUHN_UNROLL
+    for (std::int32_t at = 0; at < width; at += step) {
+      store(target + at,
+            cloud.is_squared ? sums[point][at / step] : square_root(sums[point][at / step]));
+    }
+    if (count < width) std::memcpy(line, spare, count * sizeof(Line));
   }
 }
 
-/// `axes` holds the many points one axis after another, and may be read a block past `count`.
+/// Writes a line of `cols` distances for each of `count` points.
 template <class Line>
-KUHN_ISA void distances_to(const Line* point, const Line* axes, std::int64_t axis_stride,
-                           std::int32_t dimensions, bool is_squared, std::int32_t count,
-                           Line* distances) {
-  constexpr std::int32_t vectors = 4;
-  constexpr std::int32_t block = vectors * lanes<Line>;
-  std::int32_t at = 0;
-  for (; at + block <= count; at += block) {
-    distances_to_block<vectors>(point, axes + at, axis_stride, dimensions, is_squared,
-                                distances + at);
+KUHN_ISA void distance_lines(arranged_points<Line> cloud, std::int32_t first, std::int32_t count,
+                             std::int32_t cols, Line* distances, std::int64_t stride) {
+  // With many dimensions, loading a panel is the cost, so a group of points shares each load.
+  constexpr std::int32_t group = 16 / sizeof(Line);
+  const std::int32_t grouped = cloud.dimensions >= 8 ? count - count % group : 0;
+  for (std::int32_t col = 0; col < cols && grouped > 0; col += panel_width) {
+    for (std::int32_t at = 0; at < grouped; at += group) {
+      distance_block<group, 1>(cloud, first + at, col, cols - col, distances + at * stride, stride);
+    }
   }
-  if (at == count) return;
-  Line rest[block];
-  distances_to_block<vectors>(point, axes + at, axis_stride, dimensions, is_squared, rest);
-  std::memcpy(distances + at, rest, (count - at) * sizeof(Line));
+  for (std::int32_t at = grouped; at < count; ++at) {
+    for (std::int32_t col = 0; col < cols; col += 2 * panel_width) {
+      distance_block<1, 2>(cloud, first + at, col, cols - col, distances + at * stride, stride);
+    }
+  }
+}
+
+/// One pair's, with the processor's own fused operation inlined.
+template <class T>
+KUHN_ISA KUHN_FLATTEN line_t<T> one_distance(const distance_matrix<T>& matrix, std::int32_t row,
+                                             std::int32_t col) {
+  return matrix(row, col);
 }

@@ -9,8 +9,10 @@
 
 #if defined(__GNUC__)
 #define KUHN_NOINLINE __attribute__((noinline))
+#define KUHN_FLATTEN __attribute__((flatten))
 #else
 #define KUHN_NOINLINE
+#define KUHN_FLATTEN
 #endif
 
 // -O3 would peel every short loop over a line's tail, at a cost in compile time and none in speed.

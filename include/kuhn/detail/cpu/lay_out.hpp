@@ -59,7 +59,7 @@ class line_maker {
       if (by_columns) {
         copy_columns(first, last, copy, stride);
       } else {
-        for (std::int32_t row = first; row < last; ++row) compute(this, row, copy + row * stride);
+        read({first, 0, costs_.cols, false}, last - first, copy + first * stride, stride);
       }
       if (member == 0) meter.keep_alive(std::int64_t{last - first} * length);
     };
@@ -86,33 +86,45 @@ class line_maker {
     }
   }
 
-  /// `part` is in the problem's orientation.
-  void read(run part, Line* values) const {
-    const run as_stored =
-        costs_.is_transposed ? run{part.col, part.row, part.count, !part.is_down} : part;
+  run as_stored(run part) const {
+    return costs_.is_transposed ? run{part.col, part.row, part.count, !part.is_down} : part;
+  }
+
+  /// `count` runs side by side, from `first` on, in the problem's orientation.
+  void read(run first, std::int32_t count, Line* values, std::int64_t stride) const {
     if constexpr (is_wide_integer<T>) {
       if (read_.kind == reading::stage::residual) {
-        const double* const u = read_.base_u + part.row;
-        const double* const v = read_.base_v + part.col;
-        if (part.is_down) {
-          return map_run(costs_.matrix, as_stored, values,
-                         [read = read_, u, v = *v](T cost, std::int32_t at) {
-                           return read.residual(split(cost), u[at], v);
-                         });
+        for (std::int32_t at = 0; at < count; ++at, ++(first.is_down ? first.col : first.row)) {
+          read_residuals(first, values + at * stride);
         }
-        return map_run(costs_.matrix, as_stored, values,
-                       [read = read_, u = *u, v](T cost, std::int32_t at) {
-                         return read.residual(split(cost), u, v[at]);
-                       });
+        return;
       }
     }
-    read_run(costs_.matrix, as_stored, values);
-    if (!read_.is_identity()) apply_reading(read_, values, part.count);
+    read_runs(costs_.matrix, as_stored(first), count, values, stride);
+    for (std::int32_t at = 0; at < count && !read_.is_identity(); ++at) {
+      apply_reading(read_, values + at * stride, first.count);
+    }
+  }
+
+  void read_residuals(run part, Line* values) const {
+    const double* const u = read_.base_u + part.row;
+    const double* const v = read_.base_v + part.col;
+    if (part.is_down) {
+      map_run(costs_.matrix, as_stored(part), values,
+              [read = read_, u, v = *v](T cost, std::int32_t at) {
+                return read.residual(split(cost), u[at], v);
+              });
+    } else {
+      map_run(costs_.matrix, as_stored(part), values,
+              [read = read_, u = *u, v](T cost, std::int32_t at) {
+                return read.residual(split(cost), u, v[at]);
+              });
+    }
   }
 
   static void compute(const void* context, std::int32_t row, Line* line) {
     const auto& self = *static_cast<const line_maker*>(context);
-    self.read({row, 0, self.costs_.cols, false}, line);
+    self.read({row, 0, self.costs_.cols, false}, 1, line, 0);
   }
 
   void copy_columns(std::int32_t first, std::int32_t last, Line* copy, std::int64_t stride) const {
@@ -129,9 +141,7 @@ class line_maker {
       const std::int32_t cols = lesser(band, last - col);
       for (std::int32_t row = 0; row < costs_.rows; row += most_rows) {
         const std::int32_t rows = lesser(most_rows, costs_.rows - row);
-        for (std::int32_t at = 0; at < cols; ++at) {
-          read({row, col + at, rows, true}, staged + at * rows);
-        }
+        read({row, col, rows, true}, cols, staged, rows);
         transpose(staged, rows, rows, cols, copy + row * stride + col, stride);
       }
     }

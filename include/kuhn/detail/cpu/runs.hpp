@@ -88,6 +88,16 @@ void read_run(const Matrix& matrix, run part, Line* values) {
   map_run(matrix, part, values, [](const auto& cost, std::int32_t /*at*/) { return widen(cost); });
 }
 
+/// `count` runs side by side. A source whose lines are quicker together overloads this instead.
+template <class Matrix, class Line>
+void read_runs(const Matrix& matrix, run first, std::int32_t count, Line* values,
+               std::int64_t stride) {
+  for (std::int32_t at = 0; at < count; ++at) {
+    read_run(matrix, first, values + at * stride);
+    ++(first.is_down ? first.col : first.row);
+  }
+}
+
 /// In place.
 template <class Line>
 void apply_reading(const reading& read, Line* values, std::int32_t count) {
