@@ -9,7 +9,7 @@ namespace kuhn::test {
 namespace {
 
 /// The stand-in is slow, and the device's methods can be forced at any size.
-int side() { return backend::linked() == backend::kind::emulated ? 24 : 200; }
+int side() { return backend::linked() == backend::kind::emulated ? 24 : 232; }
 
 number quantile(const matrix& costs, double share) {
   std::vector<number> values = costs.values;

@@ -24,6 +24,10 @@ KUHN_INLINE void note_opening_bid(market& state, std::int32_t row, std::int32_t 
   largest_best = greater(::fabs(costs.best), largest_best);
 }
 
+inline double opening_best(const market& state, std::int32_t row) {
+  return state.settled[row].distance;
+}
+
 inline bool is_opening_bid_tied(const market& state, std::int32_t row) {
   const auto [best, second, col, own] = state.settled[row];
   return col != unmatched && best == second;

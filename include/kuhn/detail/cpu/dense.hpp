@@ -38,6 +38,14 @@ class dense_method {
   explicit dense_method(const job<Line>& work) : work_(work) {}
 
   bool open_bidding() const { return KUHN_FOR_ACTIVE_ISA(open_bidding<Line>)(work_); }
+  /// Does nothing unless it is valid and likely to pay.
+  void reduce_free_cols() const {
+    const market& state = work_.state;
+    const bool matches_all =
+        state.rows == state.cols && !work_.task.may_drop_rows && state.limit == infinity;
+    if (matches_all && state.free_count >= tuning::reduction_free_rows)
+      KUHN_FOR_ACTIVE_ISA(reduce_free_cols<Line>)(work_);
+  }
   void bid_again() const { KUHN_FOR_ACTIVE_ISA(bid_again<Line>)(work_); }
   search_result search(std::int32_t row) const {
     return KUHN_FOR_ACTIVE_ISA(search<Line>)(work_, row);

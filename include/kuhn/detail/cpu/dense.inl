@@ -24,6 +24,42 @@ KUHN_ISA bool open_bidding(const job<Line>& work) {
   return true;
 }
 
+/// Column reduction, right after the opening bids: each free column's price falls until some row
+/// is indifferent to it. Only where every column ends up matched may free ones differ in price.
+template <class Line>
+KUHN_ISA void reduce_free_cols(const job<Line>& work) {
+  constexpr std::int32_t step = lanes<double>;
+  const market state = work.state;
+  double* const slack = state.distance;
+  for (std::int32_t col = 0; col < state.cols; col += step)
+    store(slack + col, splat(state.bid_cap));
+  for (std::int32_t row = 0; row < state.rows; ++row) {
+    const Line* const line = work.lines.line(row, work.buffer);
+    const doubles u = splat(greater(state.u[row], opening_best(state, row)));
+    std::int32_t col = 0;
+    for (; col + step <= state.cols; col += step) {
+      store(slack + col, min(load_doubles(line + col) - u, load(slack + col)));
+    }
+    if (col < state.cols) {
+      store(slack + col,
+            min(load_first_doubles(line + col, state.cols - col) - u, load(slack + col)));
+    }
+  }
+  work.meter.spend(std::int64_t{state.rows} * state.cols);
+
+  // All prices then rise together, so that none is negative.
+  double largest = 0;
+  for (std::int32_t col = 0; col < state.cols; ++col) {
+    const double falls[] = {0, slack[col]};
+    slack[col] = falls[state.row_of_col[col] == unmatched];
+    largest = greater(slack[col], largest);
+  }
+  for (std::int32_t at = 0; at < state.cols; ++at) {
+    state.v[at] += slack[at] - largest;
+    state.u[at] += largest;
+  }
+}
+
 /// One round of bids by the free rows.
 template <class Line>
 KUHN_ISA void bid_again(const job<Line>& work) {

@@ -55,6 +55,7 @@ class ladder {
     }
 
     if (crowding > tuning::list_free_share && state_.cols >= tuning::list_cols) make_lists();
+    if (!has_lists_) dense_.reduce_free_cols();
     bid_exactly();
     const double patience = allowed == method::automatic ? auction_threshold() : infinity;
     const bool is_full = place_free_rows(patience, task_.may_drop_rows);

@@ -52,6 +52,7 @@ class solver {
     const dense_method<Line> dense(work);
     if (!dense.open_bidding()) return status::invalid_cost;
     if (state.has_forbidden_row && !work.task.may_drop_rows) return status::infeasible;
+    dense.reduce_free_cols();
     for (std::int32_t round = 0; round < tuning::bid_rounds && state.free_count > 0; ++round)
       dense.bid_again();
     while (state.free_count > 0) {

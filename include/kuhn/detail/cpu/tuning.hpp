@@ -29,10 +29,11 @@ inline constexpr std::int32_t largest_refresh_batch = 128;
 inline constexpr std::int64_t list_bids_per_row = 6;
 
 inline constexpr std::int32_t bid_rounds = 3;
+inline constexpr std::int32_t reduction_free_rows = 3;
 /// With fewer rows, the dense method is always the quickest.
 inline constexpr std::int32_t ladder_rows = 32;
 /// Shorter lines are searched whole.
-inline constexpr std::int32_t list_cols = 192;
+inline constexpr std::int32_t list_cols = 232;
 /// Lists are made at once if the opening bids leave this share of the rows free.
 inline constexpr double list_free_share = 0.25;
 /// From this many rows, the first pass waits for memory, and makes the lists at no extra cost.
