@@ -33,13 +33,14 @@ add_sanitizer(kuhn_asan -fsanitize=address,undefined,float-cast-overflow -fno-sa
 # Not by exit code: Catch2 also exits with its code for a skip when four checks fail.
 set(test_properties SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 600)
 
-# Adds <name>_tests and <name>_fuzzer, for the back end that BACKEND's sources make.
+# Adds <name>_tests and <name>_fuzzer, for the back end that BACKEND's sources make. BUILT_TESTS are
+# object libraries. The back end is linked before them, so its copy of a shared template is kept.
 function(kuhn_add_programs name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "BACKEND;TESTS;LINK")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "BACKEND;TESTS;BUILT_TESTS;LINK")
   add_library(kuhn_${name}_backend OBJECT ${arg_BACKEND})
   target_link_libraries(kuhn_${name}_backend PUBLIC kuhn_test_support ${arg_LINK})
   add_executable(${name}_tests ${arg_TESTS})
-  target_link_libraries(${name}_tests PRIVATE kuhn_${name}_backend kuhn_contract)
+  target_link_libraries(${name}_tests PRIVATE kuhn_${name}_backend ${arg_BUILT_TESTS} kuhn_contract)
   add_executable(${name}_fuzzer)
   target_link_libraries(${name}_fuzzer PRIVATE kuhn_${name}_backend kuhn_fuzzer)
 endfunction()

@@ -1,15 +1,12 @@
 // CUDA's own 16-bit floats. They share the float kernels, so one small problem shows the reading.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
-#include <cuda_runtime.h>
 
 #include <array>
 
 #include <catch2/catch_template_test_macros.hpp>
 
-#include <kuhn/kuhn.cuh>
-
-#include "device/runtime.cuh"
+#include "device/toolkit_halves.cuh"
 #include "support/testing.hpp"
 
 namespace kuhn::test {
@@ -21,11 +18,9 @@ TEMPLATE_TEST_CASE("CUDA's 16-bit floats are costs", "", __half, __nv_bfloat16) 
   backend::copy(memory.get(), costs.data(), sizeof costs);
   const matrix_view view(on_device(reinterpret_cast<const TestType*>(memory.get())), 2, 3);
 
-  for (const auto& found :
-       {assign(view, data_stream()).to_host(), assign(matrix_view(costs.data(), 2, 3))}) {
-    CHECK(found.col_of_row == std::vector<std::int32_t>{1, 2});
-    CHECK(found.total == 127.875);
-  }
+  const solution<> found = solve_halves(view);
+  CHECK(found.col_of_row == std::vector<std::int32_t>{1, 2});
+  CHECK(found.total == 127.875);
 }
 
 }  // namespace

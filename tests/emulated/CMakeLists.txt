@@ -8,7 +8,11 @@ add_library(kuhn_emulation INTERFACE)
 target_link_libraries(kuhn_emulation INTERFACE kuhn::kuhn kuhn_standin kuhn_warnings)
 target_compile_definitions(kuhn_emulation INTERFACE THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP)
 
-set(sources BACKEND ${device_backend_sources} TESTS ${device_test_sources})
+add_library(kuhn_emulated_tests OBJECT ${device_test_sources})
+target_link_libraries(kuhn_emulated_tests PRIVATE kuhn_emulation kuhn_test_support Catch2::Catch2)
+target_compile_options(kuhn_emulated_tests PRIVATE -O0)
+
+set(sources BACKEND ${device_backend_sources} BUILT_TESTS kuhn_emulated_tests)
 kuhn_add_programs(emulated ${sources} LINK kuhn_emulation)
 kuhn_register_tests(emulated emulated 700)
 
@@ -22,7 +26,8 @@ foreach(source IN LISTS cuda_examples)
   cmake_path(GET source STEM name)
   add_executable(emulated_${name} ${source})
   target_link_libraries(emulated_${name} PRIVATE kuhn_managed_thrust)
-  target_compile_options(emulated_${name} PRIVATE -O0)
+  target_compile_options(emulated_${name} PRIVATE -O0
+    -include ${CMAKE_CURRENT_SOURCE_DIR}/thrust_on_stream.hpp)
   add_test(NAME "emulated: example ${name}" COMMAND emulated_${name})
   set_tests_properties("emulated: example ${name}" PROPERTIES LABELS emulated)
 endforeach()

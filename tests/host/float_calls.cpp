@@ -35,4 +35,8 @@ solution<> solve_clouds(const matrix_view<float>& x, const matrix_view<float>& y
   return assign(distance_view(x, y));
 }
 
+#ifdef KUHN_TEST_FLOAT16
+solution<> solve_floats(const matrix_view<_Float16>& view) { return assign(view); }
+#endif
+
 }  // namespace kuhn::test

@@ -24,4 +24,9 @@ batch_solution<> solve_function(const cost_function& cost, int count, int rows, 
                                 threads team);
 solution<> solve_clouds(const matrix_view<float>& x, const matrix_view<float>& y);
 
+#if defined(__FLT16_MAX__) && (defined(__x86_64__) || defined(__clang__) || __GNUC__ >= 13)
+#define KUHN_TEST_FLOAT16
+solution<> solve_floats(const matrix_view<_Float16>& view);
+#endif
+
 }  // namespace kuhn::test

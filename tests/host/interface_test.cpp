@@ -40,6 +40,16 @@ TEST_CASE("A solution holds both maps, the sorted pairs and the total") {
   CHECK(solve_floats(wide(), with_limit(0.5)).pair_row == narrow_indices{1});
 }
 
+#ifdef KUHN_TEST_FLOAT16
+TEST_CASE("The compiler's own _Float16 is a cost") {
+  // The largest value, a subnormal, and two that differ in the last bit.
+  const std::array<_Float16, 6> halves = {65504, -0x1p-24, 2048, 1025, 4096, 1024};
+  const solution<> found = solve_floats(matrix_view(halves.data(), 2, 3));
+  CHECK(found.col_of_row == narrow_indices{1, 2});
+  CHECK(found.total == 1024 - 0x1p-24);
+}
+#endif
+
 TEST_CASE("check() names the first problem that failed") {
   const std::array<float, 3> singles = {1, INFINITY, NAN};
   CHECK_THROWS_AS(solve_floats(matrix_view(&singles[2], 1, 1)).check(), solve_error);

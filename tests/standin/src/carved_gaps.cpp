@@ -25,6 +25,8 @@ bool is_in_shared_memory(memory_range gap, const block_state& block) {
 
 }  // namespace
 
+std::size_t carved_gap_bytes() { return has_address_sanitizer() ? 32 : 0; }
+
 void poison_carved_gap(const void* begin, std::size_t bytes) {
   if (!has_address_sanitizer() || bytes == 0) return;
   const memory_range gap{static_cast<const unsigned char*>(begin), bytes};
