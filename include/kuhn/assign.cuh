@@ -9,6 +9,7 @@
 
 #include <kuhn/basic_view.hpp>
 #include <kuhn/detail/gpu/batch.cuh>
+#include <kuhn/detail/gpu/detections.cuh>
 #include <kuhn/detail/gpu/stream_buffer.cuh>
 #include <kuhn/device_solution.cuh>
 #include <kuhn/options.hpp>

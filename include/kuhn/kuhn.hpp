@@ -2,6 +2,7 @@
 #pragma once
 
 #include <kuhn/assign.hpp>
+#include <kuhn/detection_view.hpp>
 #include <kuhn/distance_view.hpp>
 #include <kuhn/function_view.hpp>
 #include <kuhn/half.hpp>

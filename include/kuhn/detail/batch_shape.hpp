@@ -19,9 +19,20 @@ struct count_array {
   std::int32_t stride_bytes = 0;
   bool is_wide = false;
   bool is_on_device = false;
+  /// If `period` is not 0, that many entries are used over and over: each for `run` problems in a
+  /// row, and multiplied by `factor`.
+  std::uint16_t factor = 1;
+  std::uint32_t period = 0;
+  std::uint32_t run = 1;
 
   KUHN_HOST_DEVICE std::int64_t at_or(std::int64_t index, std::int64_t otherwise) const {
     if (data == nullptr) return otherwise;
+    if (period == 0) return entry_at(index);
+    const std::int64_t size = entry_at(static_cast<std::uint32_t>(index) / run % period);
+    return size >= 0 && size <= max_long_side ? size * factor : size;
+  }
+
+  KUHN_HOST_DEVICE std::int64_t entry_at(std::int64_t index) const {
     const void* entry = static_cast<const char*>(data) + index * stride_bytes;
     return is_wide ? *static_cast<const std::int64_t*>(entry)
                    : *static_cast<const std::int32_t*>(entry);

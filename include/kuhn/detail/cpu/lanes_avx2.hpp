@@ -14,6 +14,7 @@ namespace kuhn::detail::cpu::avx2 {
 
 using floats = float __attribute__((vector_size(32)));
 using doubles = double __attribute__((vector_size(32)));
+using float_bits = std::uint32_t __attribute__((vector_size(32)));
 
 KUHN_LANES floats splat(float value) { return _mm256_set1_ps(value); }
 KUHN_LANES doubles splat(double value) { return _mm256_set1_pd(value); }

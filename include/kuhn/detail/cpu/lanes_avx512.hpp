@@ -11,6 +11,7 @@ namespace kuhn::detail::cpu::avx512 {
 
 using floats = float __attribute__((vector_size(64)));
 using doubles = double __attribute__((vector_size(64)));
+using float_bits = std::uint32_t __attribute__((vector_size(64)));
 
 // g++ 12 warns of uninitialised values inside the unmasked intrinsics, so these name every lane.
 inline constexpr __mmask16 all_floats = 0xffff;

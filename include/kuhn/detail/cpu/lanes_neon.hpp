@@ -13,6 +13,7 @@ namespace kuhn::detail::cpu::neon {
 
 using floats = float32x4_t;
 using doubles = float64x2_t;
+using float_bits = uint32x4_t;
 
 KUHN_INLINE floats splat(float value) { return vdupq_n_f32(value); }
 KUHN_INLINE doubles splat(double value) { return vdupq_n_f64(value); }

@@ -10,6 +10,8 @@ namespace kuhn::detail::cpu::scalar {
 
 using floats = float;
 using doubles = double;
+/// The bits of a `floats`.
+using float_bits = std::uint32_t;
 
 template <class T>
 T splat(T value) {

@@ -1,0 +1,89 @@
+// The last stage for a detection problem: from rows and columns to queries and targets.
+#pragma once
+
+#include <cstdint>
+
+#include <kuhn/detail/detection/prepared.hpp>
+#include <kuhn/detail/pipeline.hpp>
+
+namespace kuhn::detail {
+
+/// All bad queries cost the same, so dealing their targets out again keeps the matching optimal.
+KUHN_HOST_DEVICE inline void put_bad_queries_in_order(const prepared_detections& costs,
+                                                      const extent& place,
+                                                      std::int32_t* col_of_query,
+                                                      std::int32_t* query_of_col) {
+  KUHN_ROLLED
+  for (std::int32_t query = 0; query < place.rows; ++query) {
+    if (costs.is_bad(query)) col_of_query[query] = unmatched;
+  }
+  std::int32_t next = 0;
+  KUHN_ROLLED
+  for (std::int32_t col = 0; col < place.cols; ++col) {
+    if (query_of_col[col] == unmatched || !costs.is_bad(query_of_col[col])) continue;
+    while (!costs.is_bad(next)) ++next;
+    query_of_col[col] = next;
+    col_of_query[next++] = col;
+  }
+}
+
+KUHN_HOST_DEVICE KUHN_INLINE std::int64_t read_back(index_pointer written, std::int64_t at) {
+  if (!written) return 0;
+  return written.is_wide ? static_cast<const std::int64_t*>(written.data)[at]
+                         : static_cast<const std::int32_t*>(written.data)[at];
+}
+
+/// Turns the written rows and columns into the image's queries and targets.
+KUHN_EITHER_SIDE
+template <class Team>
+KUHN_HOST_DEVICE KUHN_INLINE void name_pairs(Team& team, const destination& to,
+                                             const prepared_detections& own, std::int32_t pairs,
+                                             bool is_offset) {
+  const detection_matrix& source = own.source;
+  const extent& place = to.place;
+  const std::int64_t written_offset = is_offset ? place.first_col : 0;
+  const std::int64_t wanted_offset = is_offset ? source.first_target : 0;
+  KUHN_ROLLED
+  for (std::int32_t slot = team.rank(); slot < place.slots; slot += team.size()) {
+    const std::int64_t at = place.first_slot + slot;
+    own.out->pair_layer.store(at, source.layer);
+    own.out->pair_image.store(at, source.image);
+    if (slot >= pairs) continue;
+    const auto col = static_cast<std::int32_t>(read_back(to.out.pair_col, at) - written_offset);
+    to.out.pair_row.store(at, read_back(to.out.pair_row, at) + source.first_query);
+    to.out.pair_col.store(at, col % source.targets + wanted_offset);
+  }
+  if (team.rank() == 0) own.out->has_bad_query.store(place.index, own.faults.has_bad_query);
+}
+
+/// The common pipeline, and then the two stages above. The back ends find it by `costs`' type.
+KUHN_EITHER_SIDE
+template <class Team, class Solver>
+KUHN_HOST_DEVICE KUHN_INLINE void solve_problem(Team& team,
+                                                const problem<prepared_detections>& costs,
+                                                const rules& given, Solver& solver,
+                                                const matching& found, double* saved_duals,
+                                                const destination& to) {
+  solve_problem<Team, problem<prepared_detections>, Solver>(team, costs, given, solver, found,
+                                                            saved_duals, to);
+  team.sync();
+  const prepared_detections& own = costs.matrix;
+  // With good targets every cost is finite, so the problem was solved.
+  std::int32_t pairs = own.faults.has_bad_target != 0 ? 0 : costs.rows;
+  if (pairs > 0 && (own.faults.has_bad_query != 0 || given.may_drop_rows)) {
+    const bool flip = costs.is_transposed;
+    if (team.rank() == 0) {
+      put_bad_queries_in_order(own, to.place, flip ? found.row_of_col : found.col_of_row,
+                               flip ? found.col_of_row : found.row_of_col);
+    }
+    team.sync();
+    const tally sums = take_tally(team, costs, found);
+    write_matching(team, to, {costs.rows, costs.cols, flip, false}, found, status::optimal, sums,
+                   given);
+    pairs = sums.pairs;
+    team.sync();
+  }
+  name_pairs(team, to, own, pairs, given.offset_pair_cols);
+}
+
+}  // namespace kuhn::detail
