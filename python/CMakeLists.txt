@@ -17,6 +17,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 nanobind_add_module(_host NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN kuhn
   binding/host_assign.cpp
+  binding/host_match_detections.cpp
   binding/host_match_points.cpp
   binding/host_module.cpp
   binding/drop_ins.cpp
@@ -26,6 +27,7 @@ target_compile_definitions(_host PRIVATE KUHN_VERSION="${PROJECT_VERSION}")
 # Reads the arguments, for every back end.
 add_library(kuhn_arguments OBJECT
   binding/arguments.cpp
+  binding/detection_source.cpp
   binding/numpy.cpp
   binding/point_source.cpp
   binding/stored_source.cpp)

@@ -26,13 +26,18 @@ class cuda_back_end {
                    const nb::tuple& batch) const {
     outputs out;
     nb::object result = allocate_outputs(output_layout(view, batch), out);
+    solve_into(view, out);
+    return result;
+  }
+
+  template <class Costs>
+  void solve_into(const basic_view<Costs, device_memory, true>& view, const outputs& out) const {
     // It may go back to the allocator at once: reuse is ordered by the stream.
     const std::size_t bytes = workspace_bytes(view, wanted_.given);
     const allocation scratch = bytes > 0 ? allocate_words(bytes) : allocation{};
     // A launch can block, on a full queue or while a kernel is loaded.
     const nb::gil_scoped_release release;
     assign(view, out, workspace(scratch.data, bytes), wanted_.given, stream_);
-    return result;
   }
 
  private:

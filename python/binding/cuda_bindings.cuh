@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cuda_back_end.cuh"
+#include "detection_source.hpp"
 #include "numpy.hpp"
 #include "point_source.hpp"
 #include "stored_source.hpp"
@@ -13,6 +14,7 @@ inline void bind_cuda(nb::module_& module) {
   numpy::import_api();
   bind_assign<cuda_back_end>(module);
   bind_match_points<cuda_back_end>(module);
+  bind_match_detections<cuda_back_end>(module);
 }
 
 }  // namespace kuhn::python

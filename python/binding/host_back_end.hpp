@@ -64,8 +64,13 @@ class host_back_end {
                    const nb::tuple& batch) const {
     host_outputs result(output_layout(view, batch));
     const auto address_of = [&](const output_field& field) { return result.address_of(field); };
-    solve_on_host(view, result.layout.place(address_of), wanted_);
+    solve_into(view, result.layout.place(address_of));
     return nb::cast(std::move(result));
+  }
+
+  template <class Costs>
+  void solve_into(const basic_view<Costs, device_memory, true>& view, const outputs& out) const {
+    solve_on_host(view, out, wanted_);
   }
 
  private:

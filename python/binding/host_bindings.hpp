@@ -9,6 +9,7 @@ namespace kuhn::python {
 
 void bind_host_assign(nb::module_& module);
 void bind_host_match_points(nb::module_& module);
+void bind_host_match_detections(nb::module_& module);
 void bind_drop_ins(nb::module_& module);
 
 /// Lets the drop-ins share the solvers that `assign` compiles.

@@ -69,6 +69,7 @@ void bind_host(nb::module_& module) {
 
   bind_host_assign(module);
   bind_host_match_points(module);
+  bind_host_match_detections(module);
   bind_drop_ins(module);
 }
 

@@ -1,5 +1,8 @@
 """Exact linear sum assignment for NumPy, PyTorch and CuPy, on CPUs and CUDA."""
 
+import importlib
+from types import ModuleType
+
 from kuhn._api import assign, get_include, lapjv, linear_sum_assignment, match_points
 from kuhn._host import __version__
 from kuhn._solution import Solution, SolveError, Status
@@ -15,3 +18,10 @@ __all__ = [
     "linear_sum_assignment",
     "match_points",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    """`kuhn.torch` is imported on first use, since it needs PyTorch."""
+    if name == "torch":
+        return importlib.import_module("kuhn.torch")
+    raise AttributeError(f"module 'kuhn' has no attribute {name!r}")

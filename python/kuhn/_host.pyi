@@ -50,6 +50,19 @@ def match_points(
     context: None,
     /,
 ) -> Outputs: ...
+def match_detections(
+    logits: list[ForeignArray],
+    boxes: list[ForeignArray],
+    targets: tuple[ForeignArray, ForeignArray, object],
+    cost: tuple[bool, float, float, float, float, float, int, int],
+    results: tuple[int, ...],
+    settings: Settings,
+    context: None,
+    /,
+) -> None:
+    """`targets` is labels, boxes and counts, and `cost` is as in `kuhn::detection_cost`. `results`
+    is the number of slots, and then the address of each field of `kuhn.torch.Matches`."""
+
 def linear_sum_assignment(
     cost_matrix: object, maximize: bool, /
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...

@@ -123,9 +123,7 @@ class Solution:
 
     def check(self) -> None:
         """Raise `SolveError` for the first problem that is not optimal."""
-        for problem, status in enumerate(_to_list(self._outputs[STATUS])):
-            if status != Status.OPTIMAL:
-                raise SolveError(Status(status), problem)
+        check_statuses(self._outputs[STATUS])
 
     def pairs(self) -> Any:
         """The real pairs as `(rows, cols)`; for a batch, a flat list with one for each problem."""
@@ -147,6 +145,12 @@ class Solution:
             f"Solution(status={self.status!r}, total={self.total!r}, "
             f"col_of_row={self.col_of_row!r})"
         )
+
+
+def check_statuses(statuses: Any) -> None:
+    for problem, status in enumerate(_to_list(statuses)):
+        if status != Status.OPTIMAL:
+            raise SolveError(Status(status), problem)
 
 
 def _to_list(values: Any) -> list[int]:

@@ -98,6 +98,23 @@ class Torch(StandIn):
         override("item", lambda tensor: self.get(tensor).item())
         override("tolist", lambda tensor: self.get(tensor).tolist())
         override("new_empty", lambda _, shape, dtype: self.empty(shape, numpy_type(dtype)))
+        # The matcher's other launches: joining the targets, and its assertion, which is left out.
+        joined = torch.cat
+
+        def cat(parts):
+            if not is_cuda(parts[0]):
+                return joined(parts)
+            whole = self.empty(
+                (sum(map(len, parts)), *parts[0].shape[1:]), numpy_type(parts[0].dtype)
+            )
+            address = whole.data_ptr()
+            for part in parts:
+                memory.runtime.enqueue_copy(address, part.data_ptr(), part.nbytes, memory.stream)
+                address += part.nbytes
+            return whole
+
+        patch.setattr(torch, "cat", cat)
+        override("all", lambda _: torch.tensor(True))
         streams = {DEVICE: memory.stream}
         patch.setattr(torch._C, "_cuda_getCurrentRawStream", streams.get, raising=False)
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import standin_devices
 import torch
+from detections import as_lists, listed, random_detections, reference_matches, reference_pairs
 from support import (
     COST_TYPES,
     DUALS,
@@ -20,6 +21,7 @@ from support import (
 )
 
 import kuhn
+from kuhn.torch import FocalHungarianMatcher, HungarianMatcher, Targets
 
 DEVICES = {
     "torch-standin": lambda: standin_devices.on_standin(standin_devices.Torch),
@@ -204,3 +206,38 @@ def test_autocast_and_pairs_work_on_half_precision_products(gpu):
         matrix.double()[pair].sum().item() for matrix, pair in zip(cost, found.pairs(), strict=True)
     ]
     assert totals == kuhn.assign(cost.cpu()).total.tolist()
+
+
+def put_all(device, values):
+    if isinstance(values, torch.Tensor):
+        return device.put(values.numpy())
+    if isinstance(values, dict):
+        return {key: put_all(device, value) for key, value in values.items()}
+    return [put_all(device, value) for value in values]
+
+
+@only("torch")
+@pytest.mark.parametrize("matcher", [HungarianMatcher(1, 5, 2), FocalHungarianMatcher(groups=2)])
+def test_the_matcher_only_enqueues(device, matcher):
+    logits, boxes, targets = random_detections([3, 0, 21], queries=60)
+    logits = logits.half()
+    scores, places, wanted = put_all(device, [logits, boxes, targets])
+    outputs = {"pred_logits": scores[-1], "pred_boxes": places[-1]}
+    pairs = device.enqueue_only(lambda: matcher(outputs, wanted))
+    assert as_lists(pairs, device.get) == reference_pairs(matcher, logits[-1], boxes[-1], targets)
+    matches = device.enqueue_only(lambda: matcher.match_layers(list(scores), list(places), wanted))
+    assert listed(matches, device.get) == reference_matches(matcher, logits, boxes, targets)
+
+
+@only("torch")
+def test_a_graph_replays_on_new_targets(device):
+    matcher = FocalHungarianMatcher(2, 5, 2, repeats=2)
+    logits, boxes, targets = random_detections([1, 1, 1], queries=90)
+    scores, places, wanted = put_all(device, [logits, boxes, Targets.padded(targets, 9)])
+    matches, replay = device.capture(lambda: matcher.match_layers(scores, places, Targets(*wanted)))
+    for seed, counts in enumerate([[9, 0, 4], [0, 0, 0], [2, 7, 1]]):
+        targets = random_detections(counts, seed=seed)[2]
+        for array, values in zip(wanted, Targets.padded(targets, 9), strict=True):
+            device.overwrite(array, values.numpy())
+        replay()
+        assert listed(matches, device.get) == reference_matches(matcher, logits, boxes, targets, 9)

@@ -14,17 +14,17 @@ from kuhn._solution import OUTPUT_COUNT, PAIR_COL, PAIR_PROBLEM, PAIR_ROW, PAIR_
 Sizes = Sequence[int] | None
 
 # Unlike min and max, these do not make the compiled code depend on which size is the larger.
-_lesser: Callable[[int, int], Any] = torch.sym_min
+lesser: Callable[[int, int], Any] = torch.sym_min
 _greater: Callable[[int, int], Any] = torch.sym_max
 
 
 def count_slots(problems: int, rows: int, cols: int, own_rows: Sizes, own_cols: Sizes) -> int:
     if own_rows is None and own_cols is None:
-        slots: int = problems * _lesser(rows, cols)
+        slots: int = problems * lesser(rows, cols)
         return slots
     own_rows = [rows] * len(own_cols or ()) if own_rows is None else own_rows
     own_cols = [cols] * len(own_rows) if own_cols is None else own_cols
-    return sum(map(_lesser, own_rows, own_cols))
+    return sum(map(lesser, own_rows, own_cols))
 
 
 def largest(sizes: Sequence[int]) -> int:

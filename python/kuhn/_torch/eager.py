@@ -68,13 +68,18 @@ def solve(source: str, like: Tensor, *arguments: Any, separately: bool = False) 
     if like.is_cpu:
         outputs = _HostOutputs(getattr(_host, source)(*arguments, None))
         return tuple([outputs[index] for index in range(OUTPUT_COUNT)]) if separately else outputs
+    result = enqueue(source, like, *arguments, separately=separately)
+    return result if separately else _device.PackedOutputs(result[0], result[1], _view)
+
+
+def enqueue(source: str, like: Tensor, *arguments: Any, separately: bool = False) -> Any:
+    """Call `source` of the CUDA back end, with the current stream of `like`'s device."""
     if not like.is_cuda:
         raise ValueError(f"kuhn runs on CPUs and CUDA, not on {like.device}: move the tensor first")
     function = getattr(_device.back_end(), source)
     # torch.cuda.current_stream builds an object, which takes as long as a launch.
     stream = torch._C._cuda_getCurrentRawStream(like.get_device())
-    result = function(*arguments, (stream, functools.partial(_allocate, like), separately))
-    return result if separately else _device.PackedOutputs(result[0], result[1], _view)
+    return function(*arguments, (stream, functools.partial(_allocate, like), separately))
 
 
 def assign(

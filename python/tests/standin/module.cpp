@@ -35,11 +35,15 @@ address allocate(std::size_t bytes, int device, address stream) {
   return reinterpret_cast<address>(memory);
 }
 
-/// Waits for `stream` alone, so that work on any other has not run.
-void copy(address target, address source, std::size_t bytes, address stream) {
+void enqueue_copy(address target, address source, std::size_t bytes, address stream) {
   check(cudaMemcpyAsync(to<void*>(target), to<void*>(source), bytes, cudaMemcpyDefault,
                         to<cudaStream_t>(stream)),
         "copying");
+}
+
+/// Waits for `stream` alone, so that work on any other has not run.
+void copy(address target, address source, std::size_t bytes, address stream) {
+  enqueue_copy(target, source, bytes, stream);
   check(cudaStreamSynchronize(to<cudaStream_t>(stream)), "waiting");
 }
 
@@ -74,6 +78,7 @@ NB_MODULE(_standin, module) {
   module.def("make_stream", &make_stream);
   module.def("allocate", &allocate);
   module.def("free", [](address memory) { check(cudaFree(to<void*>(memory)), "freeing"); });
+  module.def("enqueue_copy", &enqueue_copy);
   module.def("copy", &copy);
   module.def("enqueue_only", &enqueue_only);
   module.def("capture", &capture);
