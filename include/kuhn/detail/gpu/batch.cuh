@@ -8,6 +8,7 @@
 #include <utility>
 
 #include <kuhn/detail/distance_costs.hpp>
+#include <kuhn/detail/gpu/crew_plan.cuh>
 #include <kuhn/detail/gpu/roster_maker.cuh>
 #include <kuhn/detail/gpu/runtime.cuh>
 #include <kuhn/detail/gpu/seating_plan.cuh>
@@ -40,6 +41,9 @@ void add_pointers(device_finder& finder, const distance_costs<T>& costs, const b
   if (shape.cols > 0) finder.add(costs.col_points.first.data, "points");
 }
 
+static_assert(sizeof(crew_seating) <= sizeof(seating),
+              "a crew's job must fit where a block's does");
+
 template <class Costs>
 class batch_plan {
   using kernel_costs = decltype(for_kernel(std::declval<const Costs&>()));
@@ -52,7 +56,9 @@ class batch_plan {
       : costs_(costs),
         shape_(validated(shape)),
         rules_(make_rules(given)),
-        seats_(for_kernel(costs), shape, tuned_) {}
+        seats_(for_kernel(costs), shape, tuned_),
+        crew_part_(part_for_crews(shape, rules_.method, tuned_, seats_.has_lane_teams())),
+        crews_(costs, shape, tuned_, crew_part_) {}
 
   std::size_t workspace_bytes() const {
     device_arena sizer;
@@ -90,15 +96,32 @@ class batch_plan {
   /// Checks nothing. `device` must be current, and the batch not empty.
   void enqueue(const outputs& out, workspace scratch, int device, cudaStream_t stream) const {
     device_arena memory = device_arena::within(scratch);
-    auto [rosters, desks] = carve(memory);
-    job<kernel_costs> work{
-        for_kernel(costs_), rules_, out, {tuned_.bid_rounds, tuned_.eager_passes}, {}, {}};
-    rosters.fill(work.batch, costs_, shape_, rules_, stream);
-    const launch_size size = seats_.arrange(work.seats, card_limits::of(device));
-    work.seats.workspace = desks;
-    launch(seats_.has_lane_teams() ? solve_batch<lane_team, kernel_costs>
-                                   : solve_batch<block_team, kernel_costs>,
-           size, stream, work);
+    parts carved = carve(memory);
+    const card_limits card = card_limits::of(device);
+    const std::int32_t patience = crew_part_ == crew_part::handovers ? tuned_.patience : -1;
+    job<kernel_costs> work{for_kernel(costs_),
+                           rules_,
+                           out,
+                           {tuned_.bid_rounds, tuned_.eager_passes, patience},
+                           {},
+                           {}};
+    carved.rosters.fill(work.batch, costs_, shape_, rules_, stream);
+    const bool* handovers = nullptr;
+    if (crew_part_ != crew_part::all) {
+      const launch_size size = seats_.arrange(work.seats, card);
+      work.seats.workspace = carved.desks;
+      launch(seats_.has_lane_teams() ? solve_batch<lane_team, kernel_costs>
+                                     : solve_batch<block_team, kernel_costs>,
+             size, stream, work);
+      if (crew_part_ == crew_part::none) return;
+      handovers = work.seats.handovers(size.blocks);
+      work.given.method = method::auction;
+    }
+    job<kernel_costs, crew_seating> crew_work{work.costs,   work.given, out,
+                                              work.allowed, {},         work.batch};
+    const launch_size size = crews_.arrange(crew_work.seats, carved.for_crews, card, stream);
+    crew_work.seats.handovers = handovers;
+    launch(solve_large<kernel_costs>, size, stream, crew_work);
   }
 
  private:
@@ -107,10 +130,21 @@ class batch_plan {
     return shape;
   }
 
-  std::pair<roster_maker, unsigned char*> carve(device_arena& memory) const {
+  struct parts {
+    roster_maker rosters;
+    crew_plan::memory for_crews;
+    unsigned char* desks;
+  };
+
+  parts carve(device_arena& memory) const {
     const roster_maker rosters(memory, shape_.count, has_separate_matrices(costs_), tuned_);
-    const std::size_t desk_bytes = seats_.workspace_bytes();
-    return {rosters, desk_bytes > 0 ? memory.take<unsigned char>(desk_bytes) : nullptr};
+    parts carved{rosters, {}, nullptr};
+    if (crew_part_ != crew_part::none) carved.for_crews = crews_.carve(memory);
+    if (crew_part_ == crew_part::all) return carved;
+    const std::size_t flag_bytes = crew_part_ == crew_part::handovers ? shape_.count : 0;
+    const std::size_t desk_bytes = seats_.workspace_bytes() + flag_bytes;
+    if (desk_bytes > 0) carved.desks = memory.take<unsigned char>(desk_bytes);
+    return carved;
   }
 
   const Costs& costs_;
@@ -118,6 +152,8 @@ class batch_plan {
   rules rules_;
   tuning tuned_ = active_tuning;
   seating_plan seats_;
+  crew_part crew_part_;
+  crew_plan crews_;
 };
 
 }  // namespace kuhn::detail::gpu

@@ -105,11 +105,7 @@ KUHN_DEVICE std::int32_t run_bids(Team& team, const market& state, const Source&
       const std::int32_t row = state.list[at].index;
       const std::int32_t col = state.note[row].next_col;
       if (col == unmatched || state.claim[col] != bid_key(state.note[row].distance, row)) return;
-      const double bid = lesser(state.note[row].distance, bid_cap);
-      state.v[col] -= bid;
-      state.u[row] += bid;
-      const std::int32_t evicted = state.take(row, col);
-      if (evicted != unmatched) state.col_of_row[evicted] = unmatched;
+      state.buy(row, col, lesser(state.note[row].distance, bid_cap));
     });
     team.sync();
     bidders = list_free_rows(team, state);

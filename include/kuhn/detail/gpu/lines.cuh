@@ -62,14 +62,18 @@ struct general_lines {
 
   Problem source;
   const reading& read;
+  bool is_turned;
 
   KUHN_DEVICE static bool has_contiguous_rows() { return false; }
 
   KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[1],
                         line_type (&costs)[1]) const {
     // Swapping the indices, not the calls, compiles a dear cost function once.
+    const std::int32_t own_row = is_turned ? cols[0] : row;
+    const std::int32_t own_col = is_turned ? row : cols[0];
     const bool flip = source.is_transposed;
-    costs[0] = read(source.matrix(flip ? cols[0] : row, flip ? row : cols[0]), row, cols[0]);
+    costs[0] =
+        read(source.matrix(flip ? own_col : own_row, flip ? own_row : own_col), own_row, own_col);
   }
 };
 
@@ -129,12 +133,37 @@ class line_source {
     }
   }
 
-  /// Once the tile is filled and visible to the team.
-  KUHN_DEVICE void switch_to(const tile<line_type>& copy) {
-    if (!copy.exists()) return;
+  KUHN_DEVICE bool has_contiguous_rows() const {
+    return uses_memory_ && !is_across(memory_.col_stride, memory_.row_stride);
+  }
+
+  /// Goes on from a copy of under 2 GB, which a barrier must make visible before it is read.
+  KUHN_DEVICE void switch_to(const line_type* copy, std::int32_t row_stride,
+                             std::int32_t col_stride) {
     constexpr std::int32_t size = sizeof(line_type);
-    memory_ = {reinterpret_cast<unsigned char*>(copy.data), size, size * copy.stride, 0, 1, false};
+    memory_ = {reinterpret_cast<const unsigned char*>(copy),
+               std::int64_t{size} * row_stride,
+               size * col_stride,
+               0,
+               1,
+               false};
     uses_memory_ = true;
+  }
+
+  /// Swaps rows and columns, once.
+  KUHN_DEVICE void turn() {
+    const std::int64_t along = memory_.row_stride;
+    memory_.row_stride = memory_.col_stride;
+    memory_.col_stride = static_cast<std::int32_t>(along);
+    uses_memory_ = uses_memory_ && memory_.col_stride == along;
+    is_turned_ = true;
+  }
+
+  /// From the source itself.
+  KUHN_DEVICE line_type at(std::int32_t row, std::int32_t col) const {
+    line_type cost[1];
+    general_lines<Problem>{costs_, read_, is_turned_}.load(row, {col}, cost);
+    return cost[0];
   }
 
   template <class Visitor>
@@ -142,7 +171,7 @@ class line_source {
     if (uses_memory_) {
       visit(memory_);
     } else {
-      visit(general_lines<Problem>{costs_, read_});
+      visit(general_lines<Problem>{costs_, read_, is_turned_});
     }
   }
 
@@ -154,18 +183,20 @@ class line_source {
   const reading& read_;
   memory_lines<line_type, elements> memory_{};
   bool uses_memory_ = false;
+  bool is_turned_ = false;
 };
 
 /// Searches read a column for all rows at once, so a square goes whichever way makes its columns
 /// contiguous. Under a limit it goes as on the host, so that the same side's duals hold the limit.
+/// So it does for a crew, which reads whole rows.
 template <class Matrix>
-KUHN_DEVICE problem<Matrix> orient(const Matrix& matrix, const extent& size, const rules& given) {
+KUHN_DEVICE problem<Matrix> orient(const Matrix& matrix, const extent& size, bool goes_as_on_host) {
   problem<Matrix> costs = short_side_first(matrix, size);
   if constexpr (is_tagged<Matrix>) {
     const stored_matrix<unsigned char>& bytes = matrix.bytes;
     if (size.rows == size.cols) {
-      costs.is_transposed = given.limit < infinity ? short_side_first(bytes, size).is_transposed
-                                                   : is_across(bytes.row_stride, bytes.col_stride);
+      costs.is_transposed = goes_as_on_host ? short_side_first(bytes, size).is_transposed
+                                            : is_across(bytes.row_stride, bytes.col_stride);
     }
   }
   return costs;

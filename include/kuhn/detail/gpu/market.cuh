@@ -79,6 +79,25 @@ struct market : matching {
     col_of_row[row] = col;
     return evicted;
   }
+
+  /// Raises the price of `col` by `bid`, and gives it to `row`. Returns the row that this frees.
+  KUHN_DEVICE std::int32_t buy(std::int32_t row, std::int32_t col, double bid) const {
+    v[col] -= bid;
+    u[row] += bid;
+    const std::int32_t evicted = take(row, col);
+    if (evicted != unmatched) col_of_row[evicted] = unmatched;
+    return evicted;
+  }
+
+  /// With the sides swapped, an unmatched column is a row that was dropped at a limit of 0.
+  KUHN_DEVICE market turned() const {
+    market other = *this;
+    static_cast<matching&>(other) = {row_of_col, col_of_row, v, u};
+    other.rows = cols;
+    other.cols = rows;
+    other.limit = 0;
+    return other;
+  }
 };
 
 /// Calls `visit(row)` for this thread's share of `count` rows.
@@ -100,6 +119,8 @@ KUHN_DEVICE std::int32_t select_rows(Team& team, const market& state, Predicate 
     const std::int32_t position = team.count_before(is_wanted, count);
     if (is_wanted) record(row, position);
   }
+  // A crew on a card has a thread for each row, and numbers them at one barrier.
+  KUHN_COUNT(crew_barriers, Team::is_crew && team.rank() == 0);
   team.sync(site);
   return count;
 }

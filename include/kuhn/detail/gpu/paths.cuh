@@ -9,21 +9,25 @@
 
 #include <cmath>
 #include <cstdint>
+#include <type_traits>
 
 #include <kuhn/detail/gpu/market.cuh>
 #include <kuhn/detail/gpu/scan.cuh>
 
 namespace kuhn::detail::gpu {
 
-/// Finds the listed rows' cheapest free columns.
-template <class Line>
+/// Finds the listed rows' cheapest free columns. Only a crew gives those a price.
+template <class Line, bool HasPrices>
 struct exit_pass : listed_rows {
-  using result = lowest<Line>;
+  using value_type = std::conditional_t<HasPrices, double, Line>;
+  using result = lowest<value_type>;
 
   KUHN_DEVICE void add(result& cheapest, Line cost, std::int32_t row, std::int32_t col,
                        bool /*is_new*/) const {
     const bool is_free = state.row_of_col[col] == unmatched;
-    cheapest.merge({is_free ? cost : static_cast<Line>(infinity), tie_rank(row, col)});
+    value_type value = cost;
+    if constexpr (HasPrices) value = ieee::to_double(cost) - state.v[col];
+    cheapest.merge({is_free ? value : static_cast<value_type>(infinity), tie_rank(row, col)});
   }
   KUHN_DEVICE void finish(const result& cheapest, std::int32_t row) const {
     const double cost = ieee::to_double(cheapest.best);
@@ -75,7 +79,7 @@ KUHN_DEVICE void find_exits(Team& team, const market& state, const Source& lines
     return state.note[row].exit_col != unmatched &&
            state.row_of_col[state.note[row].exit_col] != unmatched;
   });
-  exit_pass<typename Source::line_type> pass{{state, stale, state.cols}};
+  exit_pass<typename Source::line_type, Team::is_crew> pass{{state, stale, state.cols}};
   scan(team, lines, pass);
   team.sync();
 }
@@ -86,6 +90,15 @@ KUHN_DEVICE double largest_over_rows(Team& team, const market& state, Value valu
   double largest = -infinity;
   for_each_own(team, state.rows, [&](std::int32_t row) { largest = greater(value(row), largest); });
   return team.sync_and_max(largest);
+}
+
+/// The largest magnitude among the rows' duals and finite distances.
+template <class Team>
+KUHN_DEVICE double largest_finite_state(Team& team, const market& state) {
+  return largest_over_rows(team, state, [&](std::int32_t row) {
+    const double distance = state.note[row].distance;
+    return greater(::fabs(state.u[row]), distance < infinity ? distance : 0);
+  });
 }
 
 /// Starts each row on its direct way out. Returns a distance that no free row's will exceed.
@@ -109,11 +122,11 @@ KUHN_DEVICE double start_paths(Team& team, const market& state) {
 
 /// Makes exact the distances of the free rows and of all nearer ones. Offering every improved
 /// column at once (Bellman-Ford) takes few rounds; once that has used `eager_offers`, going nearest
-/// first (Dijkstra) bounds the rest of the work.
+/// first (Dijkstra) bounds the rest of the work. Each round is taken from `patience`.
 template <class Team, class Source>
 KUHN_DEVICE void shorten_paths(Team& team, const market& state, const Source& lines, double bound,
-                               std::int32_t eager_offers) {
-  for (;;) {
+                               std::int32_t eager_offers, std::int32_t& patience) {
+  for (;; patience -= patience > 0 ? 1 : 0) {
     double reach = infinity;
     if (eager_offers <= 0) {
       reach = -largest_over_rows(team, state, [&](std::int32_t row) {
@@ -152,24 +165,35 @@ KUHN_DEVICE std::int32_t root_of_path(const market& state, std::int32_t row) {
   return root;
 }
 
+inline constexpr std::int32_t no_path = -2;
+
+KUHN_DEVICE void raise_price(const market& state, std::int32_t row, double length) {
+  const double rise = lesser(state.note[row].distance, length);
+  state.u[row] += rise;
+  if (state.col_of_row[row] != unmatched) state.v[state.col_of_row[row]] -= rise;
+}
+
+KUHN_DEVICE void claim_root(const market& state, std::int32_t row, std::int32_t root) {
+  state.note[row].root = root;
+  if (root >= 0) atomicMin(state.claim + root, static_cast<std::uint32_t>(row));
+}
+
+KUHN_DEVICE bool has_won_root(const market& state, std::int32_t row) {
+  const std::int32_t root = state.note[row].root;
+  return root >= 0 ? state.claim[root] == static_cast<std::uint32_t>(row) : root != no_path;
+}
+
 /// Raises the prices by up to `length`, and takes one path from each tree.
 template <class Team>
 KUHN_DEVICE void augment(Team& team, const market& state, double length) {
-  constexpr std::int32_t no_path = -2;
   for_each_own(team, state.rows, [&](std::int32_t row) {
-    const double rise = lesser(state.note[row].distance, length);
-    state.u[row] += rise;
-    if (state.col_of_row[row] != unmatched) state.v[state.col_of_row[row]] -= rise;
+    raise_price(state, row, length);
     const bool has_path = state.is_free(row) && state.note[row].distance <= length;
-    state.note[row].root = has_path ? root_of_path(state, row) : no_path;
-    if (state.note[row].root >= 0)
-      atomicMin(state.claim + state.note[row].root, static_cast<std::uint32_t>(row));
+    claim_root(state, row, has_path ? root_of_path(state, row) : no_path);
   });
   team.sync();
   for_each_own(team, state.rows, [&](std::int32_t row) {
-    const std::int32_t root = state.note[row].root;
-    if (root == no_path) return;
-    if (root != unmatched && state.claim[root] != static_cast<std::uint32_t>(row)) return;
+    if (!has_won_root(state, row)) return;
     while (row != unmatched && state.note[row].next_col != unmatched) {
       row = state.take(row, state.note[row].next_col);
     }
@@ -179,12 +203,16 @@ KUHN_DEVICE void augment(Team& team, const market& state, double length) {
 }
 
 /// Matches or drops every free row, of which there must be one. Each search settles at least one.
+/// It gives up, as `cancelled`, after `patience` rounds, unless that is negative.
 template <class Team, class Source>
 KUHN_DEVICE attempt finish_by_paths(Team& team, market& state, const Source& lines,
-                                    bool may_drop_rows, std::int32_t eager_passes, double peak) {
+                                    bool may_drop_rows, std::int32_t eager_passes, double peak,
+                                    std::int32_t patience = -1) {
   for (bool is_first = true;; is_first = false) {
+    if (patience == 0) return {status::cancelled, peak};
     find_exits(team, state, lines, is_first);
-    shorten_paths(team, state, lines, start_paths(team, state), eager_passes * state.rows);
+    shorten_paths(team, state, lines, start_paths(team, state), eager_passes * state.rows,
+                  patience);
     const double length = largest_over_rows(team, state, [&](std::int32_t row) {
       return state.is_free(row) && state.note[row].distance < infinity ? state.note[row].distance
                                                                        : -infinity;
@@ -197,10 +225,7 @@ KUHN_DEVICE attempt finish_by_paths(Team& team, market& state, const Source& lin
     }
 
     // No free row has a path, unless its length overflowed: the peak tells the caller which.
-    const double largest = largest_over_rows(team, state, [&](std::int32_t row) {
-      const double distance = state.note[row].distance;
-      return greater(::fabs(state.u[row]), distance < infinity ? distance : 0);
-    });
+    const double largest = largest_finite_state(team, state);
     peak = greater(largest, peak);
     if (!may_drop_rows || state.limit < infinity || largest == infinity) {
       return {status::infeasible, peak};

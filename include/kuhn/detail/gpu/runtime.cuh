@@ -99,6 +99,8 @@ struct launch_size {
   std::int64_t blocks;
   std::int32_t threads;
   std::size_t shared_bytes;
+  /// All blocks must be resident together.
+  bool is_cooperative = false;
 };
 
 /// On the current device.
@@ -116,6 +118,11 @@ void launch(void (*kernel)(Parameters...), launch_size size, cudaStream_t stream
   config.blockDim = dim3(static_cast<unsigned>(size.threads));
   config.dynamicSmemBytes = size.shared_bytes;
   config.stream = stream;
+  cudaLaunchAttribute together{};
+  together.id = cudaLaunchAttributeCooperative;
+  together.val.cooperative = 1;
+  config.attrs = &together;
+  config.numAttrs = size.is_cooperative ? 1 : 0;
   check(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
 }
 

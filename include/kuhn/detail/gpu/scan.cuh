@@ -110,6 +110,8 @@ KUHN_DEVICE void scan_lines(const Team& team, const Lines& lines, Pass& pass) {
 /// Has no barrier of its own.
 template <class Team, class Source, class Pass>
 KUHN_DEVICE void scan(const Team& team, const Source& source, Pass& pass) {
+  KUHN_COUNT(scans, team.rank() == 0);
+  KUHN_COUNT(costs_read, team.rank() == 0 ? std::int64_t{pass.row_count} * pass.col_count : 0);
   source.with_lines([&](const auto& lines) { scan_lines(team, lines, pass); });
 }
 

@@ -20,6 +20,21 @@ struct card_limits {
   }
 };
 
+/// Returns each desk's room for a copy of its costs. Desks are given up for whole copies while half
+/// remain, or a card's worth.
+inline std::int64_t share_out_copies(std::int64_t& desks, std::int64_t copy_bytes, bool is_ragged,
+                                     const tuning& tuned) {
+  constexpr std::int64_t card_of_desks = 128;
+  constexpr std::int64_t alignment = 16;
+  const std::int64_t whole_copies = tuned.computed_copy_bytes / greater(copy_bytes, alignment);
+  if (whole_copies >= lesser(divide_up<std::int64_t>(desks, 2), card_of_desks)) {
+    desks = lesser(desks, whole_copies);
+    return copy_bytes;
+  }
+  // The smaller problems may still fit.
+  return is_ragged ? tuned.computed_copy_bytes / desks / alignment * alignment : 0;
+}
+
 /// The workspace is planned for the least that any card offers, so sizing it needs no CUDA call.
 class seating_plan {
  public:
@@ -46,7 +61,9 @@ class seating_plan {
 
     if (desk_bytes_ > sure_bytes) in_workspace_.desk_bytes = desk_bytes_;
     desks_ = lesser<std::int64_t>(count_, tuned.most_desks);
-    if (!is_tagged<Costs> && count_ > 0) plan_copies();
+    if (!is_tagged<Costs> && count_ > 0) {
+      in_workspace_.tile_bytes = share_out_copies(desks_, tile_bytes_, is_ragged_, tuned);
+    }
     if (in_workspace_.bytes() == 0) desks_ = count_;
   }
 
@@ -92,19 +109,6 @@ class seating_plan {
 
  private:
   static constexpr std::int64_t alignment = 16;
-
-  /// For computed costs. Blocks are given up for whole copies while half remain, or a card's worth.
-  void plan_copies() {
-    constexpr std::int64_t card_of_desks = 128;
-    const std::int64_t whole_copies = tuned_.computed_copy_bytes / greater(tile_bytes_, alignment);
-    if (whole_copies >= lesser(divide_up<std::int64_t>(desks_, 2), card_of_desks)) {
-      desks_ = lesser(desks_, whole_copies);
-      in_workspace_.tile_bytes = tile_bytes_;
-    } else if (is_ragged_) {
-      // The smaller problems may still fit.
-      in_workspace_.tile_bytes = tuned_.computed_copy_bytes / desks_ / alignment * alignment;
-    }
-  }
 
   tuning tuned_;
   std::int64_t count_;

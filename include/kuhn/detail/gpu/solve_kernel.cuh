@@ -28,9 +28,10 @@ struct desk {
   matrix_maker<Costs> matrices;
 
   KUHN_HOST_DEVICE KUHN_INLINE desk(device_arena& memory, const Costs& costs,
-                                    const batch_shape& shape)
+                                    const batch_shape& shape, std::int32_t least_rows = 0)
       : in_hand(memory.take<docket>(1)),
-        state(memory, lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols)),
+        state(memory, greater(lesser(shape.rows, shape.cols), least_rows),
+              greater(shape.rows, shape.cols)),
         saved_duals(memory.take<double>(
             saved_dual_count<typename Costs::value_type>(shape.rows, shape.cols))),
         matrices(memory, costs, shape) {}
@@ -50,15 +51,20 @@ struct seating {
   share in_shared;
   share in_workspace;
   unsigned char* workspace;
+
+  /// A flag for each problem, after the blocks' shares, if a second launch follows.
+  KUHN_HOST_DEVICE bool* handovers(std::int64_t blocks) const {
+    return reinterpret_cast<bool*>(workspace + blocks * in_workspace.bytes());
+  }
 };
 
-template <class Costs>
+template <class Costs, class Seating = seating>
 struct job {
   Costs costs;
   rules given;
   outputs out;
   effort allowed;
-  seating seats;
+  Seating seats;
   roster batch;
 };
 
@@ -68,12 +74,14 @@ inline constexpr int most_threads = Team::is_block ? max_block_threads : lane_bl
 template <class Team, class Costs>
 inline constexpr int least_blocks = !Team::is_block && is_tagged<Costs> ? lane_blocks_per_sm : 1;
 
-template <class Team, class Costs>
-KUHN_DEVICE void pick_up(Team& team, const job<Costs>& work, desk<Costs>& own, std::int64_t index) {
+template <class Team, class Costs, class Seating>
+KUHN_DEVICE void pick_up(Team& team, const job<Costs, Seating>& work, desk<Costs>& own,
+                         std::int64_t index) {
   const extent place = work.batch.locate(team, index);
   auto matrix = own.matrices.make(team, work.costs, place);
   if constexpr (is_tagged<Costs>) work.batch.find_matrix(index, matrix.bytes);
-  if (team.rank() == 0) *own.in_hand = {place, orient(matrix, place, work.given)};
+  const bool goes_as_on_host = Team::is_crew || work.given.limit < infinity;
+  if (team.rank() == 0) *own.in_hand = {place, orient(matrix, place, goes_as_on_host)};
   team.sync();
 }
 
@@ -103,8 +111,13 @@ __global__ void __launch_bounds__((most_threads<Team>), (least_blocks<Team, Cost
         is_shared ? shared + seats.in_shared.desk_bytes : global + seats.in_workspace.desk_bytes;
     const tile<Line> copy{reinterpret_cast<Line*>(room),
                           has_tile ? tile<Line>::stride_for(costs.rows) : 0};
-    solver<Team, typename desk<Costs>::problem_type> core{team, own.state, costs, copy,
-                                                          work.allowed};
+    bool* is_handed_over = nullptr;
+    if (is_block && work.allowed.patience >= 0) {
+      is_handed_over = seats.handovers(gridDim.x) + index;
+      if (team.rank() == 0) *is_handed_over = false;
+    }
+    solver<Team, typename desk<Costs>::problem_type> core{team, own.state,    costs,
+                                                          copy, work.allowed, is_handed_over};
     solve_problem(team, costs, work.given, core, own.state, own.saved_duals,
                   {work.out, own.in_hand->place, shape.rows, shape.cols});
     index += gridDim.x;

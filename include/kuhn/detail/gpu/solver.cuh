@@ -5,14 +5,9 @@
 
 #include <kuhn/detail/gpu/bids.cuh>
 #include <kuhn/detail/gpu/paths.cuh>
+#include <kuhn/detail/gpu/tuning.cuh>
 
 namespace kuhn::detail::gpu {
-
-/// How long each method goes on. See `tuning`.
-struct effort {
-  std::int32_t bid_rounds;
-  std::int32_t eager_passes;
-};
 
 template <class Team, class Problem>
 struct solver {
@@ -22,6 +17,8 @@ struct solver {
   /// A team of a warp or less always has one.
   tile<typename Problem::line_type> copy;
   const effort& allowed;
+  /// Set if the problem is better left to an auction.
+  bool* is_handed_over;
 
   KUHN_DEVICE attempt operator()(const reading& read) const {
     state.rows = costs.rows;
@@ -31,7 +28,7 @@ struct solver {
     const double largest_best = open_bidding(team, state, lines, copy);
     if (largest_best == infinity) return {status::invalid_cost, 0};
     if constexpr (Team::is_block) {
-      lines.switch_to(copy);
+      if (copy.exists()) lines.switch_to(copy.data, 1, copy.stride);
       return finish(lines, read, largest_best);
     } else {
       return finish(copy, read, largest_best);
@@ -40,12 +37,16 @@ struct solver {
 
   template <class Source>
   KUHN_DEVICE attempt finish(const Source& lines, const reading& read, double largest_best) const {
-    const std::int32_t rounds = lesser(allowed.bid_rounds, state.rows);
+    const std::int32_t rounds = lesser<std::int32_t>(allowed.bid_rounds, state.rows);
     if (run_bids(team, state, lines, largest_bid(largest_best), rounds) == 0) {
       return {status::optimal, largest_best};
     }
-    return finish_by_paths(team, state, lines, read.may_drop_rows, allowed.eager_passes,
-                           largest_best);
+    const attempt result =
+        finish_by_paths(team, state, lines, read.may_drop_rows, allowed.eager_passes, largest_best,
+                        Team::is_block ? allowed.patience : -1);
+    if (Team::is_block && result.status == status::cancelled && team.rank() == 0)
+      *is_handed_over = true;
+    return result;
   }
 };
 

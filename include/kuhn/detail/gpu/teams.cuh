@@ -17,6 +17,7 @@ namespace kuhn::detail::gpu {
 class lane_team {
  public:
   static constexpr bool is_block = false;
+  static constexpr bool is_crew = false;
   static constexpr int loaded_bytes = lane_loaded_bytes;
   static constexpr std::size_t shared_bytes = 0;
 
@@ -57,6 +58,7 @@ class block_team {
 
  public:
   static constexpr bool is_block = true;
+  static constexpr bool is_crew = false;
   static constexpr int loaded_bytes = block_loaded_bytes;
   static constexpr std::size_t shared_bytes = 2 * board_bytes;
 

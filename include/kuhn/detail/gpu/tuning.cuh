@@ -6,6 +6,21 @@
 
 namespace kuhn::detail::gpu {
 
+/// How long each method goes on. See `tuning`.
+struct effort {
+  std::int16_t bid_rounds;
+  std::int16_t eager_passes;
+  /// Negative if no auction stands by.
+  std::int32_t patience;
+};
+
+struct crew_effort {
+  /// With no more bidders than this, one block goes on alone.
+  std::int32_t lone_block_bidders = 256;
+  /// A search that must refresh lists more often than this is left to whole lines.
+  std::int32_t search_refreshes = 1024;
+};
+
 struct tuning {
   /// Padded problems of up to this many costs get a warp. Larger ones get a block.
   std::int64_t warp_costs = 1024;
@@ -24,7 +39,7 @@ struct tuning {
   std::int64_t tile_bytes = 224 << 10;
   /// The tile of a ragged batch whose padded size does not fit. The L1 cache keeps the rest.
   std::int64_t ragged_tile_bytes = 32 << 10;
-  /// Computed costs are stored up to this size a call, under 2 GB, and recomputed beyond it.
+  /// Computed costs, and a crew's strided ones, are copied up to this size a call, under 2 GB.
   std::int64_t computed_copy_bytes = 256 << 20;
   /// The most blocks that get a share of the workspace. They take the problems in turn.
   std::int32_t most_desks = 1024;
@@ -33,13 +48,61 @@ struct tuning {
   std::int64_t self_summing_problems = 768;
 
   /// Rounds of bids after the opening one, or as many as there are rows if that is fewer.
-  std::int32_t bid_rounds = 16;
+  std::int16_t bid_rounds = 16;
   /// A search goes nearest first once it has offered each column this often on average.
-  std::int32_t eager_passes = 8;
+  std::int16_t eager_passes = 8;
+  /// A block whose searches have taken this many rounds leaves its problem to an auction, in a
+  /// second launch. That is made only for near-squares with this many rows.
+  std::int32_t patience = 500;
+  std::int32_t handover_rows = 64;
+
+  /// Padded problems with a short side of this length, or with this many costs, get a crew.
+  std::int32_t crew_rows = 512;
+  std::int64_t crew_costs = 1 << 22;
+  /// A crew is made no larger than leaves each block this many costs.
+  std::int64_t crew_block_costs = 1 << 14;
+  /// The most crews that get a share of the workspace. They take the problems in turn.
+  std::int32_t most_crews = 132;
+  crew_effort crews;
 };
 
 /// Read by every call. Tests and benchmarks may change it while no other thread is in one.
 inline tuning active_tuning;
+
+/// When a crew turns to an auction, and how that runs.
+namespace schedule {
+
+/// At once, if the opening bids leave this share of the rows free.
+inline constexpr double crowded_share = 0.6;
+/// Or else when the searches ahead are judged at more passes than this.
+inline constexpr std::int64_t patience = 700;
+/// Never, once a path is this many spreads of a row's costs long.
+inline constexpr double filler_spreads = 1024;
+
+inline constexpr double highest_price_of_spread = 16;
+
+// Epsilon, in depths of a list unless the name says otherwise.
+inline constexpr double first_epsilon_of_spread = 0.03;
+inline constexpr double first_epsilon = 0.07;
+inline constexpr double coarse_epsilon = 0.2;
+inline constexpr double last_epsilon = 0.004;
+inline constexpr double finest_epsilon = 0x1p-20;
+inline constexpr double epsilon_factor = 5;
+
+inline constexpr std::int32_t rows_per_tolerated_free = 160;
+inline constexpr double calm_refresh_share = 0.2;
+
+// Budgets. A turn is about one round of bids, and a pass reads each cost once.
+inline constexpr std::int32_t phase_turns = 400;
+inline constexpr std::int32_t exact_phase_turns = 16;
+inline constexpr std::int32_t phase_passes = 64;
+inline constexpr std::int32_t most_repeats = 8;
+inline constexpr std::int32_t most_phases = 48;
+
+/// The legs of a path that one pass of pointer jumping joins.
+inline constexpr std::int32_t joined_legs = 8;
+
+}  // namespace schedule
 
 /// The costs that a thread asks for before it waits for the first: in a block, and in a warp or
 /// less.
@@ -50,5 +113,8 @@ inline constexpr int max_block_threads = 512;
 /// The blocks that hold teams of a warp or less, and how many of them an SM must have room for.
 inline constexpr int lane_block_threads = 64;
 inline constexpr int lane_blocks_per_sm = 10;
+/// A crew's blocks have an SM each, and all the registers that a thread can have.
+inline constexpr int max_crew_block_threads = 256;
+inline constexpr int max_crew_blocks = 192;
 
 }  // namespace kuhn::detail::gpu
