@@ -24,7 +24,8 @@ struct cost_scales {
 
 /// The kth of a sequence that spreads evenly over [0, size).
 inline std::int32_t scattered(std::int32_t k, std::int32_t size) {
-  return static_cast<std::int32_t>(std::uint64_t{k * golden_step} * size >> 32);
+  const std::uint32_t fraction = k * golden_step;
+  return static_cast<std::int32_t>(std::uint64_t{fraction} * size >> 32);
 }
 
 /// Reorders `values`.
