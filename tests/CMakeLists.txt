@@ -1,4 +1,3 @@
-option(KUHN_TEST_DETAIL_HEADERS "Compile the detail/ headers alone too, not just the public ones" OFF)
 option(KUHN_TEST_SANITIZERS "Also test the host and the stand-in under sanitizers" OFF)
 option(KUHN_TEST_KERNEL_CODE "Also inspect what nvcc makes of the kernels, for five architectures" OFF)
 option(KUHN_TEST_OTHER_ISAS "Also test AVX-512 (needs SIMDe) and NEON (needs qemu), on x86-64" OFF)

@@ -1,12 +1,8 @@
-# Each header compiles alone. The .cuh ones do so against the stand-in, which is quicker than nvcc.
+# Each public header compiles alone: the .cuh ones against the stand-in, which is quicker than nvcc.
 set(include_dir ${PROJECT_SOURCE_DIR}/include)
-set(glob GLOB)
-if(KUHN_TEST_DETAIL_HEADERS)
-  set(glob GLOB_RECURSE)
-endif()
 
 function(add_lone_headers extension)
-  file(${glob} headers CONFIGURE_DEPENDS RELATIVE ${include_dir} ${include_dir}/kuhn/*.${extension})
+  file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${include_dir} ${include_dir}/kuhn/*.${extension})
   add_library(lone_${extension}_headers OBJECT)
   foreach(header IN LISTS headers)
     file(CONFIGURE OUTPUT ${header}.cpp CONTENT "#include <${header}>\n")

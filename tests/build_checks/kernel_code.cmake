@@ -1,14 +1,20 @@
 # What nvcc makes of the float kernels.
 set(nvcc ${CMAKE_CUDA_COMPILER} -std=c++17 -I${include_dir} ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu)
 
-foreach(architecture IN ITEMS 75 80 89 90 120)
-  add_test(NAME "kernels: no register spills on sm_${architecture}"
-    COMMAND ${nvcc} -arch=sm_${architecture} -cubin -o sm_${architecture}.cubin
-            -Xptxas=--warn-on-spills,--warning-as-error)
-  list(APPEND kernel_tests "kernels: no register spills on sm_${architecture}")
-endforeach()
+function(add_kernel_test name)
+  add_test(NAME "kernels: ${name}" COMMAND ${ARGN})
+  set_tests_properties("kernels: ${name}" PROPERTIES LABELS kernels COST 20)
+endfunction()
 
-add_test(NAME "kernels: --use_fast_math does not reach the costs"
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/find_fast_math.py ${nvcc} -arch=sm_80 --use_fast_math)
-set_tests_properties(${kernel_tests} "kernels: --use_fast_math does not reach the costs"
-  PROPERTIES LABELS kernels COST 20)
+function(forbid_spills virtual real)
+  add_kernel_test("no register spills on ${real}" ${nvcc} -arch=${virtual} -code=${real}
+    -fatbin -o ${virtual}.fatbin -Xptxas=--warn-on-spills,--warning-as-error)
+endfunction()
+
+forbid_spills(compute_75 sm_75)
+# The source is the same for these three, and making its PTX is most of the work.
+forbid_spills(compute_80 sm_80,sm_89,sm_90)
+forbid_spills(compute_120 sm_120)
+
+add_kernel_test("--use_fast_math does not reach the costs"
+  ${CMAKE_CURRENT_SOURCE_DIR}/find_fast_math.py ${nvcc} -arch=sm_80 --use_fast_math)
