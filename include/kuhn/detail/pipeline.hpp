@@ -50,7 +50,7 @@ KUHN_HOST_DEVICE KUHN_INLINE void solve_problem(Team& team, const Problem& costs
       write_duals(team, to, form, found, has_duals, given, read);
       const bool is_final =
           !is_solved ||
-          !is_in_doubt<value_type>(sums, magnitude / ::fabs(read.factor), costs.rows, given) ||
+          !is_in_doubt<value_type>(sums, as_given(magnitude, read), costs.rows, given) ||
           !rewrite_costs(team, costs, solver, found, given, saved_duals, read);
       if (is_final) break;
     }

@@ -23,6 +23,13 @@ KUHN_HOST_DEVICE inline reading scaled_down(reading costs) {
   return costs;
 }
 
+/// A solver's magnitude in the caller's units. Scaling down rounds away the very smallest costs, as
+/// a state the size of the smallest normal number would.
+KUHN_HOST_DEVICE inline double as_given(double magnitude, const reading& read) {
+  if (read.kind != reading::stage::scaled_down) return magnitude;
+  return greater(magnitude, 0x1p-1022) * (1 / overflow_scale);
+}
+
 /// Whether the solver's state grew so large that ordinary costs may have been rounded away.
 template <class T>
 KUHN_HOST_DEVICE bool is_in_doubt(const tally& found, double magnitude, std::int32_t rows,
