@@ -95,3 +95,9 @@ stage_batches() { bench '^(batches|orlib)' 0.1; }
 stage_large() { bench '^(families|large)' 0.02; }
 stage_tuning() { bench '^tuning' 0.01; }
 stage_peers() { peers; }
+
+stage_matcher() {
+  "$python" -m pip show transformers | grep -E '^Version: ([5-9]|[1-9][0-9])' ||
+    { echo "The matcher is timed beside that of transformers 5, which is absent." && exit "$skipped"; }
+  "$python" benchmarks/python/matcher.py matcher step --device cuda --repeat-for 0.5
+}
