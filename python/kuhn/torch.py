@@ -158,8 +158,8 @@ class HungarianMatcher(torch.nn.Module):
         torch._assert_async(valid.all(), "kuhn: a label is out of range, or a target box is bad")
         queries, repeats = logits.shape[1] // groups, self.repeats
         sizes = [groups * batching.lesser(queries, repeats * count) for count in joined.counts]
-        rows, cols = indices[2].split_with_sizes(sizes), indices[3].split_with_sizes(sizes)
-        return list(zip(rows, cols, strict=True))
+        _, *parts = indices.view(-1).split_with_sizes([2 * valid.shape[0], *sizes, *sizes])
+        return list(zip(parts[: len(sizes)], parts[len(sizes) :], strict=True))
 
     def match_layers(
         self, logits: Layers, boxes: Layers, targets: Targets | ImageTargets

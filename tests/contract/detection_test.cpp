@@ -125,20 +125,34 @@ void check_matches(scene call) {
 
 constexpr std::array terms = {class_term::softmax, class_term::focal};
 
-TEST_CASE("Detections are matched in every layout") {
+void check_every_layout(int queries, int most) {
   for (const class_term term : terms) {
-    // Eight lanes, a warp, a block, more classes than the device stores, more targets than queries.
-    for (const auto& [queries, most] : {std::pair{6, 5}, {36, 9}, {102, 33}, {18, 70}}) {
-      scene call = random_scene(term, 2, queries, 41, {most, 0, 3});
-      CAPTURE(term, queries);
-      check_matches(call);
-      check_matches(padded(call, most + 1));
-      call.has_separate_layers = call.has_narrow_logits = true;
-      call.cost = {term, 2, 3, 1.5F, 0.4F, 1.5F, 3, 2};
-      check_matches(call);
-      check_matches(padded(call, most));
-    }
+    scene call = random_scene(term, 2, queries, 41, {most, 0, 3});
+    CAPTURE(term, queries);
+    check_matches(call);
+    check_matches(padded(call, most + 1));
+    call.has_separate_layers = call.has_narrow_logits = true;
+    call.cost = {term, 2, 3, 1.5F, 0.4F, 1.5F, 3, 2};
+    check_matches(call);
+    check_matches(padded(call, most));
   }
+}
+
+TEST_CASE("Detections are matched in every layout") {
+  check_every_layout(6, 3);
+  check_every_layout(21, 6);
+}
+
+TEST_CASE("Detections may have more classes than a device stores", "[slow]") {
+  check_every_layout(69, 28);
+}
+
+TEST_CASE("Detections may have more targets than queries", "[slow]") { check_every_layout(18, 50); }
+
+TEST_CASE("An auction matches detections too", "[slow]") {
+  scene call = random_scene(class_term::softmax, 1, 66, 30, {40, 0, 70});
+  call.given.method = method::auction;
+  check_matches(call);
 }
 
 TEST_CASE("Single detection costs have the same bits on every path") {

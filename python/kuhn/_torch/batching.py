@@ -14,8 +14,13 @@ from kuhn._solution import OUTPUT_COUNT, PAIR_COL, PAIR_PROBLEM, PAIR_ROW, PAIR_
 Sizes = Sequence[int] | None
 
 # Unlike min and max, these do not make the compiled code depend on which size is the larger.
-lesser: Callable[[int, int], Any] = torch.sym_min
+_sym_min: Callable[[int, int], Any] = torch.sym_min
 _greater: Callable[[int, int], Any] = torch.sym_max
+
+
+def lesser(a: int, b: int) -> Any:
+    """`sym_min` takes a microsecond, which plain integers need not pay."""
+    return min(a, b) if type(a) is int and type(b) is int else _sym_min(a, b)
 
 
 def count_slots(problems: int, rows: int, cols: int, own_rows: Sizes, own_cols: Sizes) -> int:

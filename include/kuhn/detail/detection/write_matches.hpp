@@ -8,22 +8,25 @@
 
 namespace kuhn::detail {
 
-/// All bad queries cost the same, so dealing their targets out again keeps the matching optimal.
+/// All bad queries cost the same for any target, so dealing again keeps the matching optimal.
 KUHN_HOST_DEVICE inline void put_bad_queries_in_order(const prepared_detections& costs,
                                                       const extent& place,
                                                       std::int32_t* col_of_query,
                                                       std::int32_t* query_of_col) {
+  std::int32_t to_deal = 0;
   KUHN_ROLLED
   for (std::int32_t query = 0; query < place.rows; ++query) {
-    if (costs.is_bad(query)) col_of_query[query] = unmatched;
+    if (!costs.is_bad(query) || col_of_query[query] == unmatched) continue;
+    query_of_col[col_of_query[query]] = unmatched;
+    col_of_query[query] = unmatched;
+    ++to_deal;
   }
-  std::int32_t next = 0;
   KUHN_ROLLED
-  for (std::int32_t col = 0; col < place.cols; ++col) {
-    if (query_of_col[col] == unmatched || !costs.is_bad(query_of_col[col])) continue;
-    while (!costs.is_bad(next)) ++next;
-    query_of_col[col] = next;
-    col_of_query[next++] = col;
+  for (std::int32_t query = 0, col = 0; to_deal > 0; --to_deal, ++query, ++col) {
+    while (!costs.is_bad(query)) ++query;
+    while (query_of_col[col] != unmatched) ++col;
+    query_of_col[col] = query;
+    col_of_query[query] = col;
   }
 }
 
@@ -68,7 +71,8 @@ KUHN_HOST_DEVICE KUHN_INLINE void solve_problem(Team& team,
                                                             saved_duals, to);
   team.sync();
   const prepared_detections& own = costs.matrix;
-  // With good targets every cost is finite, so the problem was solved.
+  // With good targets every cost is finite. So the problem was solved, or else handed over to a
+  // later launch, which writes every output again.
   std::int32_t pairs = own.faults.has_bad_target != 0 ? 0 : costs.rows;
   if (pairs > 0 && (own.faults.has_bad_query != 0 || given.may_drop_rows)) {
     const bool flip = costs.is_transposed;
