@@ -33,15 +33,16 @@ trial retuned_trial(const workload& work, const tuning& changed) {
   return attempt;
 }
 
-/// Varies one number of the tuning and keeps the rest.
+/// Varies one number of the tuning and keeps the rest. The jobs are by default small batches.
 template <class Number>
 table sweep(const settings& chosen, const std::string& name, Number tuning::* knob,
-            std::initializer_list<int> values) {
-  table swept{
-      "tuning_" + name, tuning_jobs(chosen), {with_method("default", kuhn::method::automatic)}};
+            std::initializer_list<int> values, const std::vector<job>& jobs = {}) {
+  table swept{"tuning_" + name,
+              jobs.empty() ? tuning_jobs(chosen) : jobs,
+              {with_method("default", kuhn::method::automatic)}};
   for (const int value : values) {
     tuning changed;
-    changed.*knob = value;
+    changed.*knob = static_cast<Number>(value);
     swept.contenders.push_back({std::to_string(value), [=](const workload& work) {
                                   return retuned_trial(work, changed);
                                 }});
@@ -78,7 +79,11 @@ std::vector<table> device_tables(const settings& chosen) {
           sweep(chosen, "costs_per_thread", &tuning::costs_per_thread, {4, 64}),
           sweep(chosen, "tile_bytes", &tuning::tile_bytes, {0, 48 << 10}),
           sweep(chosen, "bid_rounds", &tuning::bid_rounds, {0, 2, 4, 16, 32}),
-          sweep(chosen, "eager_passes", &tuning::eager_passes, {0, 2, 32})};
+          sweep(chosen, "eager_passes", &tuning::eager_passes, {0, 2, 32}),
+          sweep(chosen, "patience", &tuning::patience, {100, 2000}, family_jobs(chosen, 256)),
+          sweep(chosen, "crew_rows", &tuning::crew_rows, {256, 2048}, family_jobs(chosen, 1024)),
+          sweep(chosen, "crew_block_costs", &tuning::crew_block_costs, {1 << 17, 1 << 20},
+                large_jobs(chosen))};
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ class auction {
   /// Epsilon first rises until a phase can finish, then falls until prices move little within the
   /// lists. A last phase at epsilon 0 leaves the duals exact, though some columns may be stranded.
   KUHN_DEVICE void run() {
-    const std::int32_t few = state_.rows / schedule::rows_per_tolerated_free + 1;
+    const std::int32_t few = few_rows();
     double depth = first_depth_;
     bool is_rising = true;
     std::int32_t stuck = 0;
@@ -97,6 +97,12 @@ class auction {
     }
   }
 
+  /// Bidding until only k rows are free takes about rows / k rounds, and each of those k rows then
+  /// takes up to a search.
+  KUHN_DEVICE std::int32_t few_rows() const {
+    return static_cast<std::int32_t>(::sqrt(state_.rows * schedule::round_to_search_ratio)) + 1;
+  }
+
   KUHN_DEVICE bool is_fine_enough(double depth, const phase_end& end) const {
     const double epsilon = terms_.epsilon;
     // Alike rows make a list's depth follow epsilon down for ever.
@@ -112,7 +118,8 @@ class auction {
     if (is_integer) terms_.cap = ::floor(terms_.cap);
     terms_.tolerated_free = tolerated_free;
     terms_.last_turn =
-        all_.queue.turn + (is_exact ? schedule::exact_phase_turns : schedule::phase_turns);
+        all_.queue.turn + (is_exact ? schedule::exact_phase_turns
+                                    : schedule::spare_phase_turns + 2 * state_.rows / few_rows());
     phase_end end;
     for (bool is_first = true;; is_first = false) {
       end.refreshed += refresh_worn_lists(all_, terms_);

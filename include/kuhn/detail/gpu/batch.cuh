@@ -48,7 +48,7 @@ template <class Costs>
 class batch_plan {
   using kernel_costs = decltype(for_kernel(std::declval<const Costs&>()));
   static_assert(sizeof(job<kernel_costs>) <= max_parameter_bytes,
-                "kuhn: a device cost function travels as a kernel argument, and may hold 680 "
+                "kuhn: a device cost function travels as a kernel argument, and may hold 664 "
                 "bytes at most. Let it point to larger data");
 
  public:

@@ -3,12 +3,17 @@
 
 #include <cuda_runtime.h>
 
+#include <cstdint>
 #include <utility>
 
 #include <kuhn/detail/batch_shape.hpp>
 #include <kuhn/detail/gpu/market.cuh>
 
 namespace kuhn::detail::gpu {
+
+/// The work that one of a source's costs takes, in stored ones. Dear costs get larger teams.
+template <class Costs>
+inline constexpr std::int64_t cost_weight = 1;
 
 /// A source whose costs come quicker from prepared inputs specialises this. The constructor carves
 /// scratch from the team's state, and also runs on the host to size it. The whole team calls

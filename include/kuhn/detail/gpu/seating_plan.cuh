@@ -42,7 +42,7 @@ class seating_plan {
   seating_plan(const Costs& costs, const batch_shape& shape, const tuning& tuned)
       : tuned_(tuned),
         count_(shape.count),
-        costs_(std::int64_t{shape.rows} * shape.cols),
+        costs_(std::int64_t{shape.rows} * shape.cols * cost_weight<Costs>),
         is_ragged_(shape.is_ragged()) {
     device_arena sizer;
     desk<Costs>{sizer, costs, shape};

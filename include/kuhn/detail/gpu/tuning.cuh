@@ -89,11 +89,12 @@ inline constexpr double last_epsilon = 0.004;
 inline constexpr double finest_epsilon = 0x1p-20;
 inline constexpr double epsilon_factor = 5;
 
-inline constexpr std::int32_t rows_per_tolerated_free = 160;
+/// What a round of bids in each phase costs, against a search.
+inline constexpr double round_to_search_ratio = 1.0 / 16;
 inline constexpr double calm_refresh_share = 0.2;
 
 // Budgets. A turn is about one round of bids, and a pass reads each cost once.
-inline constexpr std::int32_t phase_turns = 400;
+inline constexpr std::int32_t spare_phase_turns = 100;
 inline constexpr std::int32_t exact_phase_turns = 16;
 inline constexpr std::int32_t phase_passes = 64;
 inline constexpr std::int32_t most_repeats = 8;
