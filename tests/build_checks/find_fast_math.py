@@ -6,7 +6,8 @@ import subprocess
 import sys
 
 INEXACT = re.compile(r"\.(ftz|approx|full)\b")
-INFINITY = re.compile(r"0f[7F]F800000")
+# Zero and every subnormal lie on the same side of a constant whose exponent is not zero.
+NORMAL_CONSTANT = re.compile(r"0f(?![08]0[0-7])[0-9A-F]{8}")
 
 
 def inexact_instructions(kernel):
@@ -19,7 +20,7 @@ def inexact_instructions(kernel):
 
     def is_harmless(name, target, source, *others):
         if name.startswith("setp"):
-            return any(INFINITY.fullmatch(operand) for operand in (source, *others))
+            return any(NORMAL_CONSTANT.fullmatch(operand) for operand in (source, *others))
         # A bid narrowed to the bits of a key only picks among rows, and any pick is right.
         is_key = name == "cvt.rn.ftz.f32.f64" and target in as_bits
         return name.startswith("cvt") and (source in signs or is_key)
