@@ -9,6 +9,7 @@ void solve_stored(const floats& costs, const outputs& out, workspace scratch) {
   assign(costs, out, scratch);
 }
 
+#ifdef COMPUTED_COSTS
 void solve_distances(const floats& x, const floats& y, const outputs& out, workspace scratch) {
   assign(distance_view(x, y), out, scratch);
 }
@@ -17,5 +18,6 @@ void solve_detections(const predictions<device_memory>& predicted,
                       const targets<device_memory>& wanted, const outputs& out, workspace scratch) {
   assign(detection_view(predicted, wanted), out, scratch);
 }
+#endif
 
 }  // namespace kuhn
