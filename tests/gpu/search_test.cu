@@ -39,6 +39,13 @@ TEST_CASE("Rows are dropped one search after another when few pairs are allowed"
   }
 }
 
+TEST_CASE("A warp's lanes see the pairs that others drop after a 64-bit retry") {
+  // The last rows tie at the limit over columns that are not their own number.
+  matrix costs(6, 6, 0x1p62L);
+  for (int row = 0; row < 3; ++row) costs(row, 5 - row) = 0x1p60L + 2 * row + 1;
+  check_contract(make_job(cost_type::i64, {costs}, with_limit(0x1p61)));
+}
+
 #if defined(KUHN_STANDIN)
 
 TEST_CASE("The order in which threads run never changes a result") {

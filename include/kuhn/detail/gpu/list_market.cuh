@@ -12,7 +12,7 @@ namespace kuhn::detail::gpu {
 class row_queue {
  public:
   KUHN_HOST_DEVICE row_queue(device_arena& memory, std::int32_t most_rows)
-      : rows_(memory.take<std::int32_t>(2 * most_rows)),
+      : rows_(memory.take<std::int32_t>(2 * std::int64_t{most_rows})),
         counts_(memory.take<std::int32_t>(2)),
         capacity_(most_rows) {}
 
@@ -36,7 +36,7 @@ class row_queue {
     return pushed;
   }
 
-  KUHN_DEVICE const std::int32_t* rows() const { return rows_ + (turn + 1) % 2 * capacity_; }
+  KUHN_DEVICE const std::int32_t* rows() const { return rows_ + (turn % 2 == 0 ? capacity_ : 0); }
 
   /// The batches so far, which also measure the work done.
   std::uint32_t turn = 0;
