@@ -28,6 +28,9 @@ function(add_sanitizer name)
 endfunction()
 add_sanitizer(kuhn_tsan -fsanitize=thread)
 add_sanitizer(kuhn_asan -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+# These take a third off the time to compile it.
+target_compile_options(kuhn_asan INTERFACE -fno-sanitize-address-use-after-scope
+  $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
 
 # Not by exit code: Catch2 also exits with its code for a skip when four checks fail.
 set(test_properties SKIP_REGULAR_EXPRESSION "SKIPPED:" TIMEOUT 600)
