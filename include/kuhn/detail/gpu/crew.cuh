@@ -122,8 +122,9 @@ class crew {
     return board;
   }
 
+  /// Not inlined, which saves compile time.
   template <class T>
-  KUHN_DEVICE static T merge_first(const T* board, std::int32_t count) {
+  __device__ __noinline__ static T merge_first(const T* board, std::int32_t count) {
     T own{};
     KUHN_ROLLED
     for (std::int32_t at = lane_number(); at < count; at += warp_lanes) own.merge(board[at]);
