@@ -58,7 +58,7 @@ auto view_of(const scene& call, const Place& place, const detection_outputs& out
   const std::int64_t layers = call.has_separate_layers ? 1 : call.layers;
   const std::int64_t count = layers * call.images();
   const auto predict = [&](auto element) {
-    constexpr std::int64_t step = sizeof(float) / sizeof element;
+    constexpr std::int64_t step = sizeof element == 2 ? 2 : 1;
     const auto logits_of = [&](std::int64_t layer) {
       const float* start = detail::address_of(logits) + layer * count * call.queries * call.classes;
       const std::int64_t row = step * call.classes;

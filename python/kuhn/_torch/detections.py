@@ -52,7 +52,7 @@ def _run(
         labels = labels.long()
     if counts is not None and counts.dtype not in (torch.int32, torch.int64):
         counts = counts.long()
-    arguments: Any = (
+    arguments: tuple[Any, Any, Any, Any, Any, Any] = (
         _describe_layers("logits", logits),
         _describe_layers("boxes", boxes),
         (

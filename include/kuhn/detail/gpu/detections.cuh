@@ -29,20 +29,29 @@ inline void add_pointers(device_finder& finder, const detection_costs& costs,
 }
 
 template <>
+inline constexpr std::int64_t cost_weight<detection_costs> = 16;
+
+template <>
 class matrix_maker<detection_costs> {
  public:
   using matrix_type = prepared_detections;
 
   KUHN_HOST_DEVICE KUHN_INLINE matrix_maker(device_arena& memory, const detection_costs& costs,
                                             const batch_shape& shape)
-      : made_(memory.take<prepared_detections>(1)),
-        tables_(memory, costs, shape, most_kinds(shape.rows), 0) {}
+      : made_(memory.take<prepared_detections>(1)), shape_(shape) {
+    device_arena sizer;
+    carve(sizer, costs);
+    table_memory_ = memory.take<unsigned char>(sizer.used());
+  }
 
   template <class Team>
   KUHN_DEVICE matrix_type make(Team& team, const detection_costs& costs,
                                const extent& place) const {
     // One copy for the team: in every thread it would take half of the registers.
-    if (team.rank() == 0) *made_ = {costs.matrix(place), tables_, &costs.out, {}};
+    if (team.rank() == 0) {
+      device_arena memory(table_memory_);
+      *made_ = {costs.matrix(place), carve(memory, costs), &costs.out, {}};
+    }
     team.sync();
     detection_faults faults;
     if (made_->source.targets > 0) {
@@ -62,9 +71,13 @@ class matrix_maker<detection_costs> {
  private:
   /// Few images show more classes than this. Room for all would push the solver's state out of
   /// shared memory, so the others' class costs are worked out with each pair's cost.
-  KUHN_HOST_DEVICE static std::int32_t most_kinds(std::int32_t queries) {
-    constexpr std::int32_t most_class_costs = 12 << 10;
-    return lesser(16, most_class_costs / greater(queries, 1));
+  static constexpr std::int32_t most_kinds = 16;
+  static constexpr std::int32_t most_class_costs = 12 << 10;
+
+  KUHN_HOST_DEVICE KUHN_INLINE detection_tables carve(device_arena& memory,
+                                                      const detection_costs& costs) const {
+    const auto kinds = lesser<std::int32_t>(most_kinds, most_class_costs / greater(shape_.rows, 1));
+    return {memory, costs, shape_, kinds, 0};
   }
 
   KUHN_DEVICE static void prepare_query(const prepared_detections& made, std::int32_t kinds,
@@ -90,7 +103,8 @@ class matrix_maker<detection_costs> {
   }
 
   prepared_detections* made_;
-  detection_tables tables_;
+  const batch_shape& shape_;
+  unsigned char* table_memory_;
 };
 
 }  // namespace kuhn::detail::gpu
