@@ -101,7 +101,7 @@ struct reading {
   /// Every stage but `residual`.
   template <class Line>
   KUHN_HOST_DEVICE KUHN_INLINE Line apply(Line cost) const {
-    const Line read = apply_rules(cost, static_cast<Line>(factor), nan_is_forbidden);
+    const Line read = apply_rules(cost, ieee::from_double<Line>(factor), nan_is_forbidden);
     return kind == stage::shrunk_filler ? shrink(read) : read;
   }
 
