@@ -9,21 +9,27 @@
 
 namespace kuhn {
 
-/// One size for each problem of a batch: 32- or 64-bit signed integers, from a pointer (on the host
-/// or the device) or a container. It does not own them.
+/// One size for each problem of a batch: 32- or 64-bit integers, from a pointer (on the host or the
+/// device) or a container. It does not own them.
 class counts {
  public:
   template <class Pointer, class Count = detail::element_t<Pointer>>
   counts(Pointer pointer)
       : array_{detail::address_of(pointer), sizeof(Count), sizeof(Count) == 8,
                std::is_same_v<detail::memory_t<Pointer>, device_memory>} {
-    static_assert(std::is_integral_v<Count> && sizeof(Count) >= 4,
+    static_assert(std::is_integral_v<Count> && (sizeof(Count) == 4 || sizeof(Count) == 8),
                   "kuhn: counts must be 32- or 64-bit integers");
   }
 
   template <class Container, class = decltype(std::declval<const Container&>().size())>
   counts(const Container& container) : counts(container.data()) {
     size_ = static_cast<std::int64_t>(container.size());
+  }
+
+  template <class Container, class = decltype(std::declval<const Container&>().size())>
+  counts(const Container&& temporary) : counts(temporary) {
+    static_assert(!detail::owns_elements<Container>,
+                  "kuhn: a view does not copy its counts, so keep this container in a variable");
   }
 
   detail::count_array for_problems(std::int64_t count) const {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
 namespace kuhn {
 
@@ -45,14 +46,34 @@ using element_t = typename pointer_traits<Pointer>::element;
 template <class Pointer>
 using memory_t = typename pointer_traits<Pointer>::memory;
 
+template <class Pointer, class = void>
+inline constexpr bool is_known_pointer = false;
+template <class Pointer>
+inline constexpr bool is_known_pointer<Pointer, std::void_t<element_t<Pointer>>> = true;
+
+/// Lets a view's type be deduced from anything, so that `address_of` can explain the mistake.
+template <class Pointer>
+using known_pointer_t = std::conditional_t<is_known_pointer<Pointer>, Pointer, float*>;
+
 template <class Pointer>
 auto* address_of(Pointer pointer) {
+  static_assert(is_known_pointer<Pointer>,
+                "kuhn: a pointer is needed here. Pass a container's data() or a smart pointer's "
+                "get(). For Thrust's pointers, include <kuhn/kuhn.cuh>");
   if constexpr (std::is_pointer_v<Pointer>) {
     return pointer;
-  } else {
+  } else if constexpr (is_known_pointer<Pointer>) {
     return pointer.get();
+  } else {
+    return known_pointer_t<Pointer>{};
   }
 }
+
+/// A container passes its constness on to its elements, and a span does not.
+template <class Container>
+inline constexpr bool owns_elements =
+    !std::is_same_v<decltype(std::declval<Container&>().data()),
+                    decltype(std::declval<const Container&>().data())>;
 
 }  // namespace detail
 

@@ -21,9 +21,15 @@ struct output_pointer {
   output_pointer(std::nullptr_t) {}
 
   template <class Pointer, class T = detail::element_t<Pointer>>
-  output_pointer(Pointer pointer)
-      : data(detail::address_of(pointer)), is_wide(!is_like<T, Narrow>) {
-    static_assert(is_like<T, Narrow> || is_like<T, Wide>, "kuhn: wrong type for this output");
+  output_pointer(Pointer pointer) : is_wide(!is_like<T, Narrow>) {
+    static_assert(
+        is_like<T, Narrow> || is_like<T, Wide>,
+        "kuhn: wrong type for this output. Indices and counts are int32_t or int64_t, "
+        "pair_valid is uint8_t or bool, duals are double, and total is double or int64_t");
+    auto* const address = detail::address_of(pointer);
+    static_assert(std::is_convertible_v<decltype(address), void*>,
+                  "kuhn: an output cannot point to const");
+    data = address;
   }
 
   KUHN_HOST_DEVICE explicit operator bool() const { return data != nullptr; }

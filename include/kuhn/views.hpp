@@ -16,11 +16,12 @@ struct strides {
   std::int64_t problem;
   std::int64_t row;
   std::int64_t col;
+  bool has_problem;
 
   constexpr strides(std::int64_t row_stride, std::int64_t col_stride)
-      : problem(0), row(row_stride), col(col_stride) {}
+      : problem(0), row(row_stride), col(col_stride), has_problem(false) {}
   constexpr strides(std::int64_t problem_stride, std::int64_t row_stride, std::int64_t col_stride)
-      : problem(problem_stride), row(row_stride), col(col_stride) {}
+      : problem(problem_stride), row(row_stride), col(col_stride), has_problem(true) {}
 };
 
 /// Tells where an mdspan's data is. By default its pointer's type decides.
@@ -49,12 +50,13 @@ template <class T, class Memory, bool IsBatch, class Pointer>
 basic_view<stored_costs<T>, Memory, IsBatch> make_stored_view(Pointer pointer,
                                                               const batch_shape& shape,
                                                               strides steps) {
-  static_assert(std::is_same_v<memory_t<Pointer>, Memory>,
+  static_assert(std::is_same_v<memory_t<known_pointer_t<Pointer>>, Memory>,
                 "kuhn: the pointer and the view are in different memory spaces. A raw pointer "
                 "means the host: mark a device pointer with kuhn::on_device");
   const T* data = address_of(pointer);
   require(data != nullptr || shape.count == 0 || shape.rows == 0 || shape.cols == 0,
           "the costs are a null pointer");
+  require(!IsBatch || steps.has_problem, "a batch needs three strides: problem, row and column");
   // An empty view may be null, and no offset may be added to that.
   const std::int64_t scale = data == nullptr ? 0 : 1;
   return {{{data, scale * steps.row, scale * steps.col}, scale * steps.problem}, shape};
@@ -86,11 +88,11 @@ class matrix_view : public basic_view<detail::stored_costs<T>, Memory, false> {
   }
 };
 
-template <class Pointer>
-matrix_view(Pointer, std::int64_t, std::int64_t)
+template <class Given, class Pointer = detail::known_pointer_t<Given>>
+matrix_view(Given, std::int64_t, std::int64_t)
     -> matrix_view<detail::element_t<Pointer>, detail::memory_t<Pointer>>;
-template <class Pointer>
-matrix_view(Pointer, std::int64_t, std::int64_t, strides)
+template <class Given, class Pointer = detail::known_pointer_t<Given>>
+matrix_view(Given, std::int64_t, std::int64_t, strides)
     -> matrix_view<detail::element_t<Pointer>, detail::memory_t<Pointer>>;
 template <class Mdspan, class Pointer = detail::pointer_of_t<Mdspan>>
 matrix_view(const Mdspan&) -> matrix_view<detail::element_t<Pointer>, detail::memory_t<Pointer>>;
@@ -128,6 +130,13 @@ class batch_view : public basic_view<detail::stored_costs<T>, Memory, true> {
   batch_view(const Container& matrices)
       : batch_view(matrices.data(), static_cast<std::int64_t>(matrices.size())) {}
 
+  template <class Container,
+            std::enable_if_t<std::is_same_v<detail::item_t<Container>, matrix>, int> = 0>
+  batch_view(const Container&& temporary) : batch_view(temporary) {
+    static_assert(!detail::owns_elements<Container>,
+                  "kuhn: a batch does not copy its matrices, so keep this container in a variable");
+  }
+
  private:
   template <class Pointer>
   batch_view(Pointer data, const detail::batch_shape& shape)
@@ -151,11 +160,11 @@ class batch_view : public basic_view<detail::stored_costs<T>, Memory, true> {
   }
 };
 
-template <class Pointer>
-batch_view(Pointer, std::int64_t, std::int64_t, std::int64_t)
+template <class Given, class Pointer = detail::known_pointer_t<Given>>
+batch_view(Given, std::int64_t, std::int64_t, std::int64_t)
     -> batch_view<detail::element_t<Pointer>, detail::memory_t<Pointer>>;
-template <class Pointer>
-batch_view(Pointer, std::int64_t, std::int64_t, std::int64_t, strides)
+template <class Given, class Pointer = detail::known_pointer_t<Given>>
+batch_view(Given, std::int64_t, std::int64_t, std::int64_t, strides)
     -> batch_view<detail::element_t<Pointer>, detail::memory_t<Pointer>>;
 template <class Mdspan, class Pointer = detail::pointer_of_t<Mdspan>>
 batch_view(const Mdspan&) -> batch_view<detail::element_t<Pointer>, detail::memory_t<Pointer>>;
