@@ -18,10 +18,16 @@ namespace {
 
 array read_array(const char* name, nb::handle value) {
   if (const array* foreign = as_foreign(value)) return *foreign;
+  if (numpy::hides_entries(value)) {
+    fail(PyExc_ValueError, "%s has masked entries: give them a value with filled()", name);
+  }
   try {
     return numpy::read(value);
   } catch (nb::python_error& cause) {
     if (!cause.matches(PyExc_TypeError) && !cause.matches(PyExc_ValueError)) throw;
+    if (nb::hasattr(value, "toarray")) {
+      fail(PyExc_TypeError, "%s must be a dense array, not %s", name, nb::inst_name(value).c_str());
+    }
     nb::raise_from(cause, cause.matches(PyExc_TypeError) ? PyExc_TypeError : PyExc_ValueError,
                    "%s is not an array of real numbers: %S", name, cause.value().ptr());
   }

@@ -85,6 +85,11 @@ std::optional<int> rank_of(nb::handle source) {
   return PyArray_NDIM(as_array(source));
 }
 
+bool hides_entries(nb::handle source) {
+  if (PyArray_CheckExact(source.ptr()) || !PyArray_Check(source.ptr())) return false;
+  return nb::cast<bool>(nb::module_::import_("numpy.ma").attr("is_masked")(source));
+}
+
 array convert(const array& source, dtype type) {
   array result = describe(
       to_type(source.owner, number_of(type), NPY_ARRAY_C_CONTIGUOUS | NPY_ARRAY_FORCECAST), type);

@@ -20,6 +20,9 @@ array read(nb::handle source, casting rule = casting::safe);
 /// An array's number of dimensions, or nothing if `source` is not an array.
 std::optional<int> rank_of(nb::handle source);
 
+/// Whether `source` is a masked array that hides some entry. `read` ignores the mask.
+bool hides_entries(nb::handle source);
+
 /// A contiguous array of `type`, which is `source`'s own memory if that already is one.
 array convert(const array& source, dtype type);
 

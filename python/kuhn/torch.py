@@ -30,9 +30,15 @@ class Targets(NamedTuple):
     @staticmethod
     def joined(targets: ImageTargets) -> Targets:
         """From a dict an image, with "boxes" and either "labels" or "class_labels"."""
+        if isinstance(targets, Targets):
+            raise TypeError(
+                "targets must be a dict for each image: only match_layers takes Targets"
+            )
         labels, boxes, counts = [], [], []
         for target in targets:
             own_labels, own_boxes = _entry(target, "class_labels", "labels"), target["boxes"]
+            if not (isinstance(own_labels, Tensor) and isinstance(own_boxes, Tensor)):
+                raise TypeError("each image's labels and boxes must be tensors")
             count = own_labels.shape[0]
             if count != own_boxes.shape[0]:
                 raise ValueError(f"an image has {count} labels, but {own_boxes.shape[0]} boxes")
@@ -138,6 +144,11 @@ class HungarianMatcher(torch.nn.Module):
         self.repeats = repeats
         self.threads = threads
         self.has_bad_query = None
+
+    def extra_repr(self) -> str:
+        focal = () if self.focal_alpha is None else ("focal_alpha", "focal_gamma")
+        names = ("cost_class", "cost_bbox", "cost_giou", *focal, "groups", "repeats")
+        return ", ".join(f"{name}={getattr(self, name)}" for name in names)
 
     def forward(
         self, outputs: Mapping[str, Any], targets: ImageTargets, group_detr: int | None = None

@@ -120,7 +120,7 @@ def _allocate(
     images, queries = shape[-3], shape[-2] // groups
     given = (len(count_list or ()),) if counts is None else tuple(counts.shape)
     if given != (images,):
-        raise ValueError(f"there are {images} images, but targets for {given}")
+        raise ValueError(f"there are {images} images, but the target counts have the shape {given}")
 
     sizes = None if count_list is None else [repeats * count for count in count_list]
     per_group = batching.count_slots(images, queries, repeats * labels.shape[-1], None, sizes)
