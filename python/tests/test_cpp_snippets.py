@@ -20,5 +20,5 @@ def unindented(text):
 
 @pytest.mark.parametrize("snippet", SNIPPETS)
 def test_snippet_is_part_of_an_example(snippet):
-    sources = [path for path in (ROOT / "examples").iterdir() if path.suffix.startswith(".c")]
+    sources = [path for path in (ROOT / "examples").iterdir() if path.suffix[1:2] in ("c", "h")]
     assert any(unindented(snippet) in unindented(path.read_text()) for path in sources)
