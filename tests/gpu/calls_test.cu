@@ -193,6 +193,21 @@ TEST_CASE("Buffers on two devices are refused") {
   cudaFree(total);
 }
 
+#else
+
+TEST_CASE("A call that allocates does not spoil another stream's capture") {
+  const on_card<float> costs({4, 1, 3, 2});
+  const detail::gpu::device_scope scope(data_device());
+  cudaStream_t captured = nullptr;
+  REQUIRE(cudaStreamCreateWithFlags(&captured, cudaStreamNonBlocking) == cudaSuccess);
+  REQUIRE(cudaStreamBeginCapture(captured, cudaStreamCaptureModeGlobal) == cudaSuccess);
+  CHECK_NOTHROW(assign(matrix_view(costs.pointer(), 2, 2), data_stream()));
+  cudaGraph_t graph = nullptr;
+  CHECK(cudaStreamEndCapture(captured, &graph) == cudaSuccess);
+  cudaGraphDestroy(graph);
+  cudaStreamDestroy(captured);
+}
+
 #endif
 
 TEST_CASE("A failed CUDA call throws, and leaves no error behind") {

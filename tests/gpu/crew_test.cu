@@ -1,6 +1,8 @@
 // The methods for large problems, reached at small sizes.
 #include "gpu/tuned.cuh"
 
+#include <algorithm>
+
 #include <kuhn/detail/distance_costs.hpp>
 #include <kuhn/detail/gpu/crew_plan.cuh>
 
@@ -20,6 +22,18 @@ tuning small_crews(std::int32_t threads = 32) {
 
 job by_auction(job call) {
   call.options.method = method::auction;
+  return call;
+}
+
+/// A square in which only the cheapest tenth of the costs is not `filler`.
+job gated_job(int size, number filler, cost_type type = cost_type::f32) {
+  job call = job_of(family::rank_one, 1, size, size, type);
+  std::vector<number>& costs = call.problems[0].costs.values;
+  std::vector<number> sorted = costs;
+  std::sort(sorted.begin(), sorted.end());
+  const number gate = sorted[sorted.size() / 10];
+  std::replace_if(costs.begin(), costs.end(), [&](number cost) { return cost > gate; }, filler);
+  call.options.partial = filler == inf;
   return call;
 }
 
@@ -118,6 +132,16 @@ TEST_CASE("A crew finds that rows are short of columns, whatever its prices") {
   check_contract(call);
 }
 
+TEST_CASE("A crew's soft limit leaves no trace in the result") {
+  const scoped_tuning tuned(small_crews());
+  check_contract(by_auction(gated_job(24, inf)));
+  check_contract(by_auction(gated_job(24, 1e9, cost_type::i32)));
+  job call = by_auction(gated_job(24, 1e9, cost_type::f64));
+  check_contract(call);
+  call.options.cost_limit = 1e8;
+  check_contract(call);
+}
+
 TEST_CASE("A crew reads computed costs from a copy, or afresh") {
   for (const std::int64_t copy_bytes : {0, 1 << 20}) {
     const scoped_tuning tuned(changed(&tuning::computed_copy_bytes, copy_bytes, small_crews()));
@@ -168,6 +192,14 @@ TEST_CASE("An auction cuts a block's steps on its worst case", "[slow]") {
   const std::uint64_t with_auction = work_done_for(call).block_barriers;
   call.options.method = method::shortest_paths;
   CHECK(3 * with_auction < work_done_for(call).block_barriers);
+}
+
+TEST_CASE("A soft limit cuts a crew's steps where many rows go without", "[slow]") {
+  const scoped_tuning tuned(changed(&tuning::crew_rows, 0, blocks_of(32)));
+  job call = gated_job(160, inf);
+  const std::uint64_t with_soft_limit = work_done_for(call).block_barriers;
+  call.options.method = method::shortest_paths;
+  CHECK(2 * with_soft_limit < work_done_for(call).block_barriers);
 }
 
 #endif

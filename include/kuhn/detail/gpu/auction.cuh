@@ -12,14 +12,6 @@
 
 namespace kuhn::detail::gpu {
 
-template <class Predicate>
-KUHN_DEVICE std::int32_t count_where(crew& team, std::int32_t count, Predicate is_counted,
-                                     call_site site = {}) {
-  std::int32_t own = 0;
-  for_each_own(team, count, [&](std::int32_t at) { own += is_counted(at) ? 1 : 0; });
-  return team.sync_and_sum(own, site);
-}
-
 template <class Problem>
 class auction {
   static constexpr bool is_integer = std::is_integral_v<typename Problem::value_type>;
@@ -30,8 +22,8 @@ class auction {
 
   /// Returns false, with nothing changed, if the costs have no scale to go by, or if a search has
   /// shown that rows must take fillers. They do that quickest from prices that started at zero.
-  KUHN_DEVICE bool plan(bool is_crowded, double longest_path) {
-    spread_ = typical_spread(all_);
+  KUHN_DEVICE bool plan(double spread, bool is_crowded, double longest_path) {
+    spread_ = spread;
     first_depth_ = lesser(typical_depth(all_), spread_);
     terms_.epsilon = is_crowded ? spread_ * schedule::first_epsilon_of_spread
                                 : first_depth_ * schedule::first_epsilon;

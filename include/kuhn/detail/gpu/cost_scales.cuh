@@ -50,27 +50,50 @@ KUHN_DEVICE double typical_depth(const list_market<Problem>& all) {
   return median_scale(depth);
 }
 
-/// From a row's lowest cost to its highest ordinary one.
+/// Calls `visit(cost)` for some costs spread evenly over this lane's row.
+template <class Problem, class Visitor>
+KUHN_DEVICE void sample_costs(const list_market<Problem>& all, Visitor visit) {
+  KUHN_ROLLED
+  for (std::int64_t at = 0; at < schedule::row_samples; ++at) {
+    const auto col = static_cast<std::int32_t>(at * all.state.cols / schedule::row_samples);
+    visit(ieee::to_double(all.lines.at(sampled_row(all.state), col)));
+  }
+}
+
+struct ordinary_costs {
+  /// From a typical row's lowest to its highest.
+  double spread;
+  double highest;
+};
+
+/// A row's very highest cost is left out, since it may be a filler.
 template <class Problem>
-KUHN_DEVICE double typical_spread(const list_market<Problem>& all) {
-  constexpr std::int32_t samples = 32;
-  const std::int32_t row = sampled_row(all.state);
+KUHN_DEVICE ordinary_costs measure_ordinary_costs(const list_market<Problem>& all) {
   double low = infinity;
   double top = -infinity;
   double below_top = -infinity;
-  const auto add = [&](double cost, std::int32_t /*col*/) {
+  const auto add = [&](double cost) {
     low = lesser(cost, low);
     if (cost <= below_top || cost == top || cost >= all.state.limit) return;
     below_top = lesser(cost, top);
     top = greater(cost, top);
   };
-  all.lists.for_each_entry(row, add);
-  KUHN_ROLLED
-  for (std::int64_t at = 0; at < samples; ++at) {
-    const auto col = static_cast<std::int32_t>(at * all.state.cols / samples);
-    add(ieee::to_double(all.lines.at(row, col)), col);
-  }
-  return median_scale(below_top - low);
+  all.lists.for_each_entry(sampled_row(all.state),
+                           [&](double cost, std::int32_t /*col*/) { add(cost); });
+  sample_costs(all, add);
+  return {median_scale(below_top - low),
+          from_ordered_key(~crew::lanes().least(~ordered_key(below_top)))};
+}
+
+/// Whether most costs lie above `floor`. Forbidden ones count if `counts_forbidden`.
+template <class Problem>
+KUHN_DEVICE bool is_mostly_above(const list_market<Problem>& all, double floor,
+                                 bool counts_forbidden) {
+  std::uint32_t above = 0;
+  sample_costs(all, [&](double cost) {
+    above += cost > floor && (counts_forbidden || cost < infinity) ? 1 : 0;
+  });
+  return 2 * crew::lanes().sum(above) > warp_lanes * schedule::row_samples;
 }
 
 }  // namespace kuhn::detail::gpu

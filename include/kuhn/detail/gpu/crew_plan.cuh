@@ -59,8 +59,8 @@ class crew_plan {
     each_.desk_bytes = static_cast<std::int64_t>(sizer.used());
     // Little workspace is set aside for a launch that is seldom needed.
     if (is_second_ || suits_crews(costs, shape) || desks_ == 0) return;
-    const auto copy_bytes =
-        round_up<std::int64_t>(costs_ * sizeof(line_t<typename Costs::value_type>), 16);
+    const auto copy_bytes = round_up<std::int64_t>(
+        costs_ * sizeof(line_t<typename Costs::value_type>), device_alignment);
     each_.tile_bytes = share_out_copies(desks_, copy_bytes, shape.is_ragged(), tuned);
   }
 
@@ -78,11 +78,8 @@ class crew_plan {
         is_second_ ? 1 : divide_up(greater<std::int64_t>(costs_, 1), tuned_.crew_block_costs);
     const auto blocks = static_cast<std::int32_t>(
         lesser(lesser<std::int64_t>(card.sm_count / crews, max_crew_blocks), useful));
-    std::int32_t threads = lesser(tuned_.most_block_threads, max_crew_block_threads);
-    while (threads > tuned_.least_block_threads &&
-           std::int64_t{threads} * tuned_.costs_per_thread > costs_) {
-      threads /= 2;
-    }
+    const std::int32_t threads =
+        lesser(block_threads(max_crew_block_threads, costs_, tuned_), max_crew_block_threads);
     seats = {blocks,           static_cast<std::int32_t>(each_.tile_bytes),
              each_.desk_bytes, tuned_.crews,
              carved.desks,     carved.places,

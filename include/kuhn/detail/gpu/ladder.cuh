@@ -2,6 +2,10 @@
 // data call for it:
 //
 //   searches on shortlists -> an auction's prices, then those again -> searches on whole lines
+//
+// Where many rows must take a filler or go without, an auction would bid for ever, and a search
+// would place only one of them. So those rows are first dropped at a soft limit, near the ordinary
+// costs. Once that is lifted they are all as far from a way out, and leave together.
 #pragma once
 
 #include <cmath>
@@ -25,20 +29,19 @@ class ladder {
 
   KUHN_DEVICE attempt solve(method wanted) {
     // A scaled-down attempt's duals must stay small enough to be scaled back.
-    if (::fabs(read_.factor) != 1) wanted = method::shortest_paths;
-    for (;; wanted = method::shortest_paths) {
-      const status outcome = solve_from_zero(wanted);
-      // Which rows to drop can be told only from prices that started at zero.
-      const bool stands =
-          !has_priced_ || (outcome == status::optimal ? kept_precision() : !read_.may_drop_rows);
-      if (stands) return {outcome, all_.peak};
-    }
+    wanted_ = ::fabs(read_.factor) == 1 ? wanted : method::shortest_paths;
+    state_.limit = read_.limit;
+    status outcome = start_again;
+    while (outcome == start_again) outcome = solve_from_zero();
+    return {outcome, all_.peak};
   }
 
  private:
   enum class search_end : std::uint8_t { placed_all, too_slow, dead_end, needs_lines };
+  /// With `wanted_` or the limit changed. It happens twice at most.
+  static constexpr status start_again = status::cancelled;
 
-  KUHN_DEVICE status solve_from_zero(method wanted) {
+  KUHN_DEVICE status solve_from_zero() {
     has_priced_ = false;
     const status opened = open();
     if (opened != status::optimal) return opened;
@@ -46,30 +49,74 @@ class ladder {
     const std::uint32_t last_turn = all_.queue.turn + 1 + allowed_.bid_rounds;
     const std::int32_t free_rows =
         run_list_bids(all_, {0, 0, cap, 0, last_turn}, queue_free_rows(all_)).free();
-    if (free_rows == 0) return status::optimal;
+    if (free_rows == 0 && !is_limit_soft()) return status::optimal;
 
     const bool is_crowded = free_rows > state_.rows * schedule::crowded_share;
-    bool may_price = wanted != method::shortest_paths;
+    bool may_price = wanted_ != method::shortest_paths;
     search_end end = search_end::too_slow;
-    for (bool should_price = is_crowded || wanted == method::auction; end == search_end::too_slow;
+    for (bool should_price = is_crowded || wanted_ == method::auction; end == search_end::too_slow;
          should_price = true) {
       if (may_price && should_price) {
+        const ordinary_costs ordinary = measure_ordinary_costs(all_);
+        if (soften_limit(ordinary)) return start_again;
         auction<Problem> prices(all_, cap);
-        has_priced_ = prices.plan(is_crowded, longest_path_);
+        const double widening = is_limit_soft() ? schedule::soft_limit_widening : 1;
+        has_priced_ = prices.plan(ordinary.spread * widening, is_crowded, longest_path_);
         if (has_priced_) prices.run();
         may_price = false;
       }
       end = search_lists(may_price);
     }
-    if (end == search_end::dead_end && (has_priced_ || !read_.may_drop_rows)) {
-      return status::infeasible;
+    if (end == search_end::dead_end) {
+      if (!read_.may_drop_rows) return status::infeasible;
+      // Which rows to drop can be told only if no unmatched column has a price.
+      if (has_priced_) return fall_back();
     }
-    return search_lines(end != search_end::placed_all);
+    return finish(end != search_end::placed_all);
+  }
+
+  KUHN_DEVICE status finish(bool has_free_rows) {
+    for (;; has_free_rows = true) {
+      const status outcome = search_lines(has_free_rows);
+      if (!has_priced_ && !is_limit_soft()) return outcome;
+      if (outcome != status::optimal) return read_.may_drop_rows ? fall_back() : outcome;
+      if (!kept_precision()) return fall_back();
+      if (!is_limit_soft()) return outcome;
+      lift_limit();
+    }
+  }
+
+  /// To searches alone.
+  KUHN_DEVICE status fall_back() {
+    wanted_ = method::shortest_paths;
+    state_.limit = read_.limit;
+    return start_again;
+  }
+
+  KUHN_DEVICE bool is_limit_soft() const { return state_.limit < read_.limit; }
+
+  /// Returns false, with nothing changed, unless most costs are fillers or may be gone without.
+  KUHN_DEVICE bool soften_limit(const ordinary_costs& ordinary) {
+    double soft = ordinary.highest + ordinary.spread * schedule::soft_limit_spreads;
+    if (is_integer) soft = ::ceil(soft);
+    const bool helps = !is_limit_soft() && ordinary.spread > 0 && soft < state_.limit &&
+                       is_mostly_above(all_, soft, read_.may_drop_rows);
+    if (helps) state_.limit = soft;
+    return helps;
+  }
+
+  /// Frees the dropped rows. No unmatched column has a price by now, as if there had been no
+  /// auction. Until the next barrier, a thread may look only at its own rows.
+  KUHN_DEVICE void lift_limit() {
+    state_.limit = read_.limit;
+    has_priced_ = false;
+    for_each_own(team_, state_.rows,
+                 [&](std::int32_t row) { state_.note[row].mark = row_mark::none; });
   }
 
   /// The first pass: makes the lists, at zero prices.
   KUHN_DEVICE status open() {
-    state_.limit = read_.limit;
+    longest_path_ = 0;
     all_.queue.reset(team_);
     for_each_own(team_, state_.cols, [&](std::int32_t col) {
       state_.row_of_col[col] = unmatched;
@@ -103,6 +150,7 @@ class ladder {
     });
     found = team_.reduce(found);
     all_.peak = found.largest_best < infinity ? found.largest_best : 0;
+    if (is_limit_soft()) all_.peak = greater(::fabs(state_.limit), all_.peak);
     if (found.largest_best == infinity) return status::invalid_cost;
     return found.hopeless_rows > 0 && !read_.may_drop_rows ? status::infeasible : status::optimal;
   }
@@ -114,8 +162,7 @@ class ladder {
     for (;;) {
       const std::int32_t free_rows = search.start();
       if (free_rows == 0) return search_end::placed_all;
-      // At the latest search's pace, the passes that it would take to place all the rows that it
-      // had.
+      // The passes that the latest search would have taken to place all its rows, at its pace.
       const std::int32_t placed = greater(free_before - free_rows, 1);
       const std::int64_t pace = (search.passes() - passes_before) * free_before / placed;
       const std::int32_t halvings = 32 - __clz(free_rows);
@@ -168,7 +215,8 @@ class ladder {
   KUHN_DEVICE bool kept_precision() {
     const double largest_matched = largest_over_rows(team_, state_, [&](std::int32_t row) {
       const std::int32_t col = state_.col_of_row[row];
-      return ::fabs(state_.u[row] + (col == unmatched ? 0 : state_.v[col]));
+      if (col == unmatched) return is_limit_soft() ? 0 : ::fabs(state_.u[row]);
+      return ::fabs(state_.u[row] + state_.v[col]);
     });
     return (is_integer && all_.peak < 0x1p50) ||
            all_.peak <= largest_matched * (sizeof(Line) == 8 ? 0x1p12 : 0x1p24);
@@ -179,6 +227,7 @@ class ladder {
   market& state_;
   const reading& read_;
   const effort& allowed_;
+  method wanted_ = method::automatic;
   bool has_priced_ = false;
   double longest_path_ = 0;
 };

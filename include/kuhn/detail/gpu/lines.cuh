@@ -127,7 +127,7 @@ class line_source {
                  costs.is_transposed ? bytes.col_stride : bytes.row_stride,
                  static_cast<std::int32_t>(along),
                  costs.matrix.tag,
-                 static_cast<float>(read.factor),
+                 ieee::from_double<float>(read.factor),
                  read.nan_is_forbidden};
       uses_memory_ = read.kind == reading::stage::as_given && memory_.col_stride == along;
     }

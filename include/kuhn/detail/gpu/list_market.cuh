@@ -7,6 +7,15 @@
 
 namespace kuhn::detail::gpu {
 
+/// Ends at a barrier.
+template <class Predicate>
+KUHN_DEVICE std::int32_t count_where(crew& team, std::int32_t count, Predicate is_counted,
+                                     call_site site = {}) {
+  std::int32_t own = 0;
+  for_each_own(team, count, [&](std::int32_t at) { own += is_counted(at) ? 1 : 0; });
+  return team.sync_and_sum(own, site);
+}
+
 /// One batch of rows is pushed while the one before is read. Their order follows the threads', so
 /// nothing may depend on it.
 class row_queue {

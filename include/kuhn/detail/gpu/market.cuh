@@ -11,7 +11,9 @@
 
 namespace kuhn::detail::gpu {
 
-using device_arena = arena<16>;
+/// Of every array, desk and tile: what the widest load needs.
+inline constexpr std::int64_t device_alignment = 16;
+using device_arena = arena<device_alignment>;
 
 enum class row_mark : std::uint8_t {
   none,

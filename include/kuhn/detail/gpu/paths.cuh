@@ -208,11 +208,13 @@ template <class Team, class Source>
 KUHN_DEVICE attempt finish_by_paths(Team& team, market& state, const Source& lines,
                                     bool may_drop_rows, std::int32_t eager_passes, double peak,
                                     std::int32_t patience = -1) {
+  // A turned market's rows are the long side, of up to 2^30.
+  const auto eager_offers = static_cast<std::int32_t>(
+      lesser<std::int64_t>(std::int64_t{eager_passes} * state.rows, INT32_MAX));
   for (bool is_first = true;; is_first = false) {
     if (patience == 0) return {status::cancelled, peak};
     find_exits(team, state, lines, is_first);
-    shorten_paths(team, state, lines, start_paths(team, state), eager_passes * state.rows,
-                  patience);
+    shorten_paths(team, state, lines, start_paths(team, state), eager_offers, patience);
     const double length = largest_over_rows(team, state, [&](std::int32_t row) {
       return state.is_free(row) && state.note[row].distance < infinity ? state.note[row].distance
                                                                        : -infinity;

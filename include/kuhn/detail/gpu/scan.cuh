@@ -66,7 +66,7 @@ KUHN_DEVICE std::int32_t row_shift(const Team& team, const Lines& lines, std::in
   const std::int32_t coalescing = lines.has_contiguous_rows() ? 3 : 2;
   std::int32_t shift = 0;
   while (2 << shift <= team.lanes().width && Batch << shift < cols &&
-         (rows << (shift + 1) <= team.size() || (shift < coalescing && 16 << shift < cols))) {
+         (rows <= team.size() >> (shift + 1) || (shift < coalescing && 16 << shift < cols))) {
     ++shift;
   }
   return shift;

@@ -20,19 +20,27 @@ struct card_limits {
   }
 };
 
+/// The largest block within `most` threads that leaves each enough of `costs`.
+inline std::int32_t block_threads(std::int64_t most, std::int64_t costs, const tuning& tuned) {
+  most = lesser(most, costs / tuned.costs_per_thread);
+  std::int32_t threads = tuned.most_block_threads;
+  while (threads > tuned.least_block_threads && threads > most) threads /= 2;
+  return threads;
+}
+
 /// Returns each desk's room for a copy of its costs. Desks are given up for whole copies while half
 /// remain, or a card's worth.
 inline std::int64_t share_out_copies(std::int64_t& desks, std::int64_t copy_bytes, bool is_ragged,
                                      const tuning& tuned) {
   constexpr std::int64_t card_of_desks = 128;
-  constexpr std::int64_t alignment = 16;
-  const std::int64_t whole_copies = tuned.computed_copy_bytes / greater(copy_bytes, alignment);
+  const std::int64_t whole_copies =
+      tuned.computed_copy_bytes / greater(copy_bytes, device_alignment);
   if (whole_copies >= lesser(divide_up<std::int64_t>(desks, 2), card_of_desks)) {
     desks = lesser(desks, whole_copies);
     return copy_bytes;
   }
   // The smaller problems may still fit.
-  return is_ragged ? tuned.computed_copy_bytes / desks / alignment * alignment : 0;
+  return is_ragged ? tuned.computed_copy_bytes / desks / device_alignment * device_alignment : 0;
 }
 
 /// The workspace is planned for the least that any card offers, so sizing it needs no CUDA call.
@@ -49,7 +57,7 @@ class seating_plan {
     desk_bytes_ = static_cast<std::int64_t>(sizer.used());
     tile_bytes_ = round_up(tile<line_t<typename Costs::value_type>>::bytes_for(
                                lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols)),
-                           alignment);
+                           device_alignment);
 
     const auto sure_bytes = lesser<std::int64_t>(tuned.shared_state_bytes,
                                                  default_shared_bytes - block_team::shared_bytes);
@@ -80,12 +88,7 @@ class seating_plan {
     }
     // Small blocks when they let the whole batch run at once, and otherwise large ones.
     const std::int64_t blocks_per_sm = divide_up(desks_, card.sm_count);
-    std::int32_t threads = tuned_.most_block_threads;
-    while (threads > tuned_.least_block_threads &&
-           (threads * blocks_per_sm > max_block_threads ||
-            std::int64_t{threads} * tuned_.costs_per_thread > costs_)) {
-      threads /= 2;
-    }
+    const std::int32_t threads = block_threads(max_block_threads / blocks_per_sm, costs_, tuned_);
     seats = {threads, 1, {}, in_workspace_, nullptr};
 
     // Beyond a small desk, a block takes only the shared memory that leaves room for the others.
@@ -108,8 +111,6 @@ class seating_plan {
   }
 
  private:
-  static constexpr std::int64_t alignment = 16;
-
   tuning tuned_;
   std::int64_t count_;
   std::int64_t costs_;

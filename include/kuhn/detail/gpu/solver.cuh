@@ -44,8 +44,9 @@ struct solver {
     const attempt result =
         finish_by_paths(team, state, lines, read.may_drop_rows, allowed.eager_passes, largest_best,
                         Team::is_block ? allowed.patience : -1);
-    if (Team::is_block && result.status == status::cancelled && team.rank() == 0)
+    if (Team::is_block && result.status == status::cancelled && team.rank() == 0) {
       *is_handed_over = true;
+    }
     return result;
   }
 };

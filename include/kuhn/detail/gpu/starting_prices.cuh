@@ -83,8 +83,9 @@ KUHN_DEVICE double guess_prices(list_market<Problem>& all, double highest) {
   all.close_queue();
   for_each_own(all.team, state.cols, [&](std::int32_t at) {
     double price = 0;
-    for (std::int32_t later = state.rows - 1; later >= at; --later)
+    for (std::int32_t later = state.rows - 1; later >= at; --later) {
       price += state.list[later].price;
+    }
     all.trial_v[state.list[at].index] = -lesser(greater(price, 0.0), highest);
   });
   all.team.sync();

@@ -40,7 +40,9 @@ struct stream_release {
     int previous = device;
     cudaGetDevice(&previous);
     if (previous != device) cudaSetDevice(device);
-    cudaFreeAsync(memory, stream);
+    const relaxed_capture_scope beside_captures;
+    // It cannot be reported, and must not be blamed on the caller's next launch.
+    if (cudaFreeAsync(memory, stream) != cudaSuccess) cudaGetLastError();
     if (previous != device) cudaSetDevice(previous);
   }
 };
@@ -51,6 +53,7 @@ using stream_buffer = std::unique_ptr<void, stream_release>;
 inline stream_buffer allocate(std::size_t bytes, int device, cudaStream_t stream) {
   void* memory = nullptr;
   if (bytes > 0) {
+    const relaxed_capture_scope beside_captures;
     // A graph owns the memory that it allocates, so a capture has no use for the pool.
     check(is_capturing(stream)
               ? cudaMallocAsync(&memory, bytes, stream)

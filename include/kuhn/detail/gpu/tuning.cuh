@@ -79,6 +79,13 @@ inline constexpr std::int64_t patience = 700;
 /// Never, once a path is this many spreads of a row's costs long.
 inline constexpr double filler_spreads = 1024;
 
+/// A soft limit lies this many spreads above the ordinary costs.
+inline constexpr double soft_limit_spreads = 8;
+/// Prices must climb to it, so the auction takes the spread to be this many times wider.
+inline constexpr double soft_limit_widening = 32;
+/// The costs that are read from each row of a sample.
+inline constexpr std::int32_t row_samples = 32;
+
 inline constexpr double highest_price_of_spread = 16;
 
 // Epsilon, in depths of a list unless the name says otherwise.
