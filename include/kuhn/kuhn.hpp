@@ -1,6 +1,8 @@
 // Exact linear sum assignment on the host. Needs only C++17 and its standard library.
 #pragma once
 
+#include <kuhn/detail/hide_user_settings.inl>
+// The library.
 #include <kuhn/assign.hpp>
 #include <kuhn/detection_view.hpp>
 #include <kuhn/distance_view.hpp>
@@ -8,3 +10,5 @@
 #include <kuhn/half.hpp>
 #include <kuhn/verify.hpp>
 #include <kuhn/views.hpp>
+// The end of the library.
+#include <kuhn/detail/restore_user_settings.inl>

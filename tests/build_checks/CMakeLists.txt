@@ -32,17 +32,27 @@ add_refusal(-DLONG_DOUBLE_COSTS "kuhn: a cost must be half")
 add_refusal(-DRAW_POINTER_AS_DEVICE "kuhn: the pointer and the view are in different memory")
 add_refusal(-DFLOAT_INDICES "kuhn: wrong type for this output")
 add_refusal(-DSHORT_COUNTS "kuhn: counts must be 32- or 64-bit")
+add_refusal(-DVECTOR_AS_POINTER "kuhn: a pointer is needed here")
+add_refusal(-DTEMPORARY_COUNTS "kuhn: a view does not copy its counts")
+add_refusal(-DTEMPORARY_MATRICES "kuhn: a batch does not copy its matrices")
+add_refusal(-DCONST_OUTPUT "kuhn: an output cannot point to const")
+add_refusal(-DMUTABLE_FUNCTION "kuhn: a cost function takes")
 if(TARGET kuhn_standin)
   add_refusal(-DHOST_VIEW_ON_A_STREAM "kuhn: a stream was given, but the view is of host memory"
     "-I$<JOIN:$<TARGET_PROPERTY:kuhn_standin,INTERFACE_INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
 endif()
+
+add_test(NAME "build: compiles under a user's macros and warnings"
+  COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -I${include_dir} -Werror -Wconversion
+          -Wsign-conversion ${CMAKE_CURRENT_SOURCE_DIR}/user_settings.cpp)
+set_tests_properties("build: compiles under a user's macros and warnings" PROPERTIES LABELS build)
 
 if(KUHN_TEST_KERNEL_CODE)
   include(kernel_code.cmake)
 endif()
 
 # Never built here: this gives clang-tidy a command for the files that the tests compile themselves.
-file(GLOB user_sources kernels.cu ../package/*.cpp ../package/*.cu ../device/compare_profile.cpp)
+file(GLOB user_sources kernels.cu device_lambda.cu ../package/*.cpp ../package/*.cu ../device/compare_profile.cpp)
 if(TARGET kuhn_standin)
   set_source_files_properties(${user_sources} PROPERTIES LANGUAGE CXX)
   add_library(linted_only OBJECT EXCLUDE_FROM_ALL refusals.cpp ${user_sources})

@@ -19,3 +19,6 @@ forbid_spills(compute_120 sm_120)
 add_kernel_test("--use_fast_math does not reach the costs"
   ${CMAKE_CURRENT_SOURCE_DIR}/find_fast_math.py ${nvcc} -arch=sm_80 --use_fast_math
   -DCOMPUTED_COSTS)
+
+add_kernel_test("a __device__ lambda is a cost function" ${CMAKE_CUDA_COMPILER} -std=c++17
+  -I${include_dir} --extended-lambda -arch=compute_80 -c ${CMAKE_CURRENT_SOURCE_DIR}/device_lambda.cu)

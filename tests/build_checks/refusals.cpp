@@ -1,4 +1,7 @@
 // Mistakes that must not compile, each behind its own macro.
+#include <vector>
+
+#include <kuhn/function_view.hpp>
 #include <kuhn/outputs.hpp>
 #include <kuhn/views.hpp>
 
@@ -10,6 +13,18 @@ kuhn::matrix_view<float, kuhn::device_memory> mistake(const float* costs) { retu
 void mistake(kuhn::outputs& out, float* indices) { out.col_of_row = indices; }
 #elif defined(SHORT_COUNTS)
 kuhn::counts mistake(const short* sizes) { return sizes; }
+#elif defined(VECTOR_AS_POINTER)
+auto mistake(const std::vector<float>& costs) { return kuhn::matrix_view(costs, 2, 2); }
+#elif defined(TEMPORARY_COUNTS)
+kuhn::counts mistake() { return std::vector<int>(2); }
+#elif defined(TEMPORARY_MATRICES)
+auto mistake(kuhn::matrix_view<float> one) { return kuhn::batch_view(std::vector(2, one)); }
+#elif defined(CONST_OUTPUT)
+void mistake(kuhn::outputs& out, const int* indices) { out.col_of_row = indices; }
+#elif defined(MUTABLE_FUNCTION)
+auto mistake(int calls) {
+  return kuhn::function_view([calls](int, int) mutable { return ++calls; }, 2, 2);
+}
 #elif defined(HOST_VIEW_ON_A_STREAM)
 #include <kuhn/kuhn.cuh>
 void mistake(const float* costs, cudaStream_t stream) {

@@ -182,7 +182,7 @@ class ladder {
   /// Only plain searches are sure to end once sums can overflow.
   bool has_headroom() const { return state_.peak < overflow_threshold; }
 
-  double list_work() const { return static_cast<double>(state_.rows) * lists_work(state_.cols); }
+  double list_work() const { return state_.rows * static_cast<double>(lists_work(state_.cols)); }
   double auction_threshold() const {
     return tuning::auction_patience * (list_work() + 5.0 * tuning::bid_work * state_.rows);
   }

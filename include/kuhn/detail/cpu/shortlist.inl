@@ -102,7 +102,8 @@ KUHN_ISA KUHN_NOINLINE std::int32_t collect_below(const Value* values, std::int3
     std::int32_t kept = 0;
     for (std::int32_t at = 0; at < pending; ++at) {
       const std::uint64_t word = words[at];
-      found[count++] = static_cast<std::int32_t>(word >> 32) + lowest_bit(word);
+      found[count++] =
+          static_cast<std::int32_t>(word >> 32) + lowest_bit(static_cast<std::uint32_t>(word));
       words[kept] = word & (word - 1);
       kept += static_cast<std::uint32_t>(word & (word - 1)) != 0 ? 1 : 0;
     }
