@@ -120,6 +120,8 @@ __global__ void __launch_bounds__((most_threads<Team>), (least_blocks<Team, Cost
                                                           copy, work.allowed, is_handed_over};
     solve_problem(team, costs, work.given, core, own.state, own.saved_duals,
                   {work.out, own.in_hand->place, shape.rows, shape.cols});
+    // Computed costs need every register, so the index is not kept in one meanwhile.
+    if constexpr (!is_tagged<Costs>) index = static_cast<std::uint32_t>(own.in_hand->place.index);
     index += gridDim.x;
     if (!is_block || index >= shape.count) break;
     team.sync();
