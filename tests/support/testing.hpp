@@ -11,6 +11,17 @@
 #include "support/judge.hpp"
 #include "support/random_costs.hpp"
 
+// nvcc 13.0 can loop for ever among the diagnostic pragmas that Catch2 puts around every check.
+#if defined(__NVCC__)
+#undef CATCH_INTERNAL_START_WARNINGS_SUPPRESSION
+#undef CATCH_INTERNAL_STOP_WARNINGS_SUPPRESSION
+#undef CATCH_INTERNAL_SUPPRESS_UNUSED_VARIABLE_WARNINGS
+#define CATCH_INTERNAL_START_WARNINGS_SUPPRESSION
+#define CATCH_INTERNAL_STOP_WARNINGS_SUPPRESSION
+#define CATCH_INTERNAL_SUPPRESS_UNUSED_VARIABLE_WARNINGS
+#pragma nv_diag_suppress 177
+#endif
+
 namespace kuhn::test {
 
 using indices = std::vector<std::int64_t>;
