@@ -52,7 +52,8 @@ if(KUHN_TEST_KERNEL_CODE)
 endif()
 
 # Never built here: this gives clang-tidy a command for the files that the tests compile themselves.
-file(GLOB user_sources kernels.cu device_lambda.cu ../package/*.cpp ../package/*.cu ../device/compare_profile.cpp)
+file(GLOB user_sources kernels.cu device_lambda.cu user_settings.cpp ../package/*.cpp
+  ../package/*.cu ../device/compare_profile.cpp)
 if(TARGET kuhn_standin)
   set_source_files_properties(${user_sources} PROPERTIES LANGUAGE CXX)
   add_library(linted_only OBJECT EXCLUDE_FROM_ALL refusals.cpp ${user_sources})

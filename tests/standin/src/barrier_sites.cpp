@@ -44,7 +44,9 @@ void drop_barrier(const std::string& site) {
   dropped_site& dropped = immortal<dropped_site>() = {};
   if (site.empty()) return;
   const std::size_t colon = site.rfind(':');
-  if (colon != std::string::npos) dropped = {site.substr(0, colon), std::atoi(&site[colon + 1])};
+  if (colon != std::string::npos) {
+    dropped = {site.substr(0, colon), static_cast<int>(std::strtol(&site[colon + 1], nullptr, 10))};
+  }
   if (dropped.file.empty() || dropped.line <= 0) abort_with("'" + site + "' is not file:line");
 }
 

@@ -10,7 +10,7 @@ namespace {
 // Loops, since the sanitizers would take memset and memcmp for the program's own accesses.
 constexpr unsigned char red_zone_byte = 0xd7;
 
-random_bits garbage_source;
+random_bits garbage_source;  // NOLINT(bugprone-throwing-static-initialization): it only seeds
 
 }  // namespace
 

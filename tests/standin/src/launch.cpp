@@ -94,7 +94,7 @@ cudaError_t launch(const cudaLaunchConfig_t& config, const bound_kernel& kernel)
 
     const int per_sm = resident_blocks_per_sm(kernel.function, static_cast<int>(volume(work.block)),
                                               work.shared_bytes);
-    const auto capacity = static_cast<std::uint64_t>(per_sm * active_settings().sm_count);
+    const auto capacity = static_cast<std::uint64_t>(per_sm) * active_settings().sm_count;
     const std::uint64_t blocks = volume(work.grid);
     if (work.cooperative && blocks > capacity) {
       return refuse_excess("cooperative blocks", blocks, capacity,

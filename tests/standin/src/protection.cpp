@@ -1,8 +1,8 @@
 #include "protection.hpp"
 
-#include <signal.h>
 #include <sys/mman.h>
 
+#include <csignal>
 #include <cstdint>
 #include <cstdlib>
 #include <optional>

@@ -14,8 +14,10 @@
 
 uint3 threadIdx;
 uint3 blockIdx;
+// NOLINTBEGIN(bugprone-throwing-static-initialization): dim3 only lacks noexcept
 dim3 blockDim;
 dim3 gridDim;
+// NOLINTEND(bugprone-throwing-static-initialization)
 
 namespace standin::detail {
 namespace {

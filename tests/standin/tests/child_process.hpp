@@ -15,6 +15,7 @@ inline child_outcome run_in_child(const std::string& test_case,
   const std::string program = std::filesystem::read_symlink("/proc/self/exe");
   const std::string command =
       "ulimit -c 0; exec env " + environment + " '" + program + "' '" + test_case + "' 2>&1";
+  // NOLINTNEXTLINE(bugprone-command-processor): the command is this test program
   std::FILE* pipe = popen(command.c_str(), "r");
   if (pipe == nullptr) return {false, "popen failed"};
   std::string output;
