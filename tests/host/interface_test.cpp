@@ -144,7 +144,7 @@ TEST_CASE("A bad view is refused, naming the cause") {
   CHECK(refusal_of([] { return batch_view(static_cast<matrix_view<float>*>(nullptr), 1); }) ==
         "kuhn: the array of matrices is a null pointer");
   CHECK(refusal_of([&] { return batch.with_col_counts(three); }) ==
-        "kuhn: the number of counts is 3, but must be from 2 to 2");
+        "kuhn: the number of counts is 3, but must be 2");
   CHECK(refusal_of([&] { return batch.with_col_counts(static_cast<int*>(nullptr)); }) ==
         "kuhn: the counts are a null pointer");
   CHECK(refusal_of([&] { return batch.with_row_counts(two).with_row_counts(two); }) ==

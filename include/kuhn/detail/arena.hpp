@@ -4,9 +4,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <stdexcept>
-#include <string>
+#include <cstdio>
 
+#include <kuhn/detail/misuse.hpp>
 #include <kuhn/detail/numbers.hpp>
 #include <kuhn/memory.hpp>
 
@@ -52,11 +52,12 @@ class arena {
 
 inline void require_workspace(workspace scratch, std::size_t needed) {
   const std::size_t given = scratch.data == nullptr ? 0 : scratch.bytes;
-  if (given < needed) {
-    throw std::invalid_argument("kuhn: the workspace has " + std::to_string(given) +
-                                " bytes, but this call needs " + std::to_string(needed) +
-                                " (see workspace_bytes)");
-  }
+  if (given >= needed) return;
+  char cause[128];
+  std::snprintf(cause, sizeof cause,
+                "the workspace has %zu bytes, but this call needs %zu (see workspace_bytes)", given,
+                needed);
+  refuse(cause);
 }
 
 }  // namespace kuhn::detail

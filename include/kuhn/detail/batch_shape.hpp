@@ -100,7 +100,7 @@ class extent_cursor {
   }
 
  private:
-  extent step() {
+  KUHN_NOINLINE extent step() {
     const extent current =
         shape_.extent_of(next_, shape_.row_counts.at_or(next_, shape_.rows),
                          shape_.col_counts.at_or(next_, shape_.cols), first_col_, first_slot_);
@@ -127,21 +127,26 @@ inline batch_shape make_shape(std::int64_t count, std::int64_t rows, std::int64_
   return shape;
 }
 
+/// Returns the sum of the counts that are on the host, and throws if one is out of range.
+KUHN_NOINLINE inline std::int64_t sum_counts(const char* name, const count_array& counts,
+                                             std::int64_t problems, std::int64_t padded) {
+  std::int64_t sum = 0;
+  if (counts.data == nullptr || counts.is_on_device) return sum;
+  for (std::int64_t index = 0; index < problems; ++index) {
+    const std::int64_t count = counts.at_or(index, 0);
+    require_range(name, count, 0, padded);
+    sum += count;
+  }
+  return sum;
+}
+
 /// Throws for every bad size that the host can see.
 inline void validate(const batch_shape& shape) {
   require_range("the shorter side", lesser(shape.rows, shape.cols), 0, max_short_side);
-  const auto sum_within = [&](const char* name, const count_array& counts, std::int64_t padded) {
-    std::int64_t sum = 0;
-    if (counts.data == nullptr || counts.is_on_device) return sum;
-    for (std::int64_t index = 0; index < shape.count; ++index) {
-      require_range(name, counts.at_or(index, 0), 0, padded);
-      sum += counts.at_or(index, 0);
-    }
-    return sum;
-  };
-  sum_within("a row count", shape.row_counts, shape.rows);
-  require_range("the sum of the column counts",
-                sum_within("a column count", shape.col_counts, shape.cols), 0, shape.joined_cols);
+  if (!shape.is_ragged()) return;
+  sum_counts("a row count", shape.row_counts, shape.count, shape.rows);
+  const std::int64_t cols = sum_counts("a column count", shape.col_counts, shape.count, shape.cols);
+  require_range("the sum of the column counts", cols, 0, shape.joined_cols);
 }
 
 inline std::int64_t count_slots(const batch_shape& shape) {

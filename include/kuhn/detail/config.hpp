@@ -20,11 +20,20 @@
 #define KUHN_EITHER_SIDE
 #endif
 
-#if defined(__GNUC__)
+// Forcing it would only make an unoptimised build slower to compile.
+#if defined(__GNUC__) && (defined(__OPTIMIZE__) || defined(__CUDA_ARCH__))
 #define KUHN_INLINE inline __attribute__((always_inline))
-#define KUHN_COLD __attribute__((noinline, cold))
 #else
 #define KUHN_INLINE inline
+#endif
+
+#if defined(__GNUC__)
+#define KUHN_NOINLINE __attribute__((noinline))
+#define KUHN_COLD __attribute__((noinline, cold))
+#define KUHN_FLATTEN __attribute__((flatten))
+#else
+#define KUHN_FLATTEN
+#define KUHN_NOINLINE
 #define KUHN_COLD
 #endif
 
@@ -45,6 +54,8 @@
 // A call on the device would move its arguments from registers to memory.
 #if defined(__CUDA_ARCH__)
 #define KUHN_DEVICE_INLINE KUHN_INLINE
+#define KUHN_HOST_COLD
 #else
 #define KUHN_DEVICE_INLINE
+#define KUHN_HOST_COLD KUHN_COLD
 #endif

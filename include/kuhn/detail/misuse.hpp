@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <stdexcept>
 #include <string>
 
@@ -13,11 +14,16 @@ namespace kuhn::detail {
   throw std::invalid_argument(std::string("kuhn: ") + cause);
 }
 
-[[noreturn]] KUHN_COLD inline void refuse_range(const char* name, std::int64_t value,
-                                                std::int64_t low, std::int64_t high) {
-  throw std::invalid_argument(std::string("kuhn: ") + name + " is " + std::to_string(value) +
-                              ", but must be from " + std::to_string(low) + " to " +
-                              std::to_string(high));
+[[noreturn]] KUHN_COLD inline void refuse_range(const char* name, long long value, long long low,
+                                                long long high) {
+  char cause[256];
+  if (low == high) {
+    std::snprintf(cause, sizeof cause, "%s is %lld, but must be %lld", name, value, low);
+  } else {
+    std::snprintf(cause, sizeof cause, "%s is %lld, but must be from %lld to %lld", name, value,
+                  low, high);
+  }
+  refuse(cause);
 }
 
 inline void require(bool condition, const char* cause) {

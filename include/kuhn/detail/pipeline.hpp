@@ -39,10 +39,8 @@ KUHN_HOST_DEVICE KUHN_INLINE void solve_problem(Team& team, const Problem& costs
     if (is_solved && read.kind > reading::stage::scaled_down) break;
 
     const double magnitude = greater(result.peak, result.is_peak_final ? 0 : sums.largest_dual);
-    const bool may_have_overflowed =
-        std::is_same_v<value_type, double> && read.kind == reading::stage::as_given &&
-        magnitude >= overflow_threshold && (sums.pairs > 0 || result.status == status::infeasible);
-    if (may_have_overflowed) {
+    if (std::is_same_v<value_type, double> && read.kind == reading::stage::as_given &&
+        may_have_overflowed(result.status, sums, magnitude, costs.rows)) {
       read = scaled_down(read);
     } else {
       const bool has_duals =

@@ -14,7 +14,18 @@ namespace kuhn::detail {
 
 /// Below this, no sum of a cost and the solver's state rounds to infinity.
 inline constexpr double overflow_threshold = 0x1p960;
+/// Below this, a sum that does is longer than any path that the solver took. So a matching of every
+/// row stands.
+inline constexpr double near_overflow = 0x1p1008;
 inline constexpr double overflow_scale = 0x1p-100;
+
+/// Whether an infinite sum may have hidden a pair that was needed. `magnitude` is the solver's.
+KUHN_HOST_DEVICE inline bool may_have_overflowed(status outcome, const tally& found,
+                                                 double magnitude, std::int32_t rows) {
+  if (!(magnitude >= overflow_threshold)) return false;
+  if (found.pairs == rows) return greater(found.largest_dual, magnitude) >= near_overflow;
+  return found.pairs > 0 || outcome == status::infeasible;
+}
 
 KUHN_HOST_DEVICE inline reading scaled_down(reading costs) {
   costs.kind = reading::stage::scaled_down;
@@ -177,9 +188,9 @@ KUHN_HOST_DEVICE constexpr std::int64_t saved_dual_count(std::int64_t rows, std:
 /// Sets `read` for a last attempt, or returns false if the matching stands after all.
 KUHN_EITHER_SIDE
 template <class Team, class Problem, class Solver>
-KUHN_HOST_DEVICE bool rewrite_costs(Team& team, const Problem& costs, Solver& solver,
-                                    const matching& found, const rules& given, double* saved_duals,
-                                    reading& read) {
+KUHN_HOST_DEVICE KUHN_HOST_COLD bool rewrite_costs(Team& team, const Problem& costs, Solver& solver,
+                                                   const matching& found, const rules& given,
+                                                   double* saved_duals, reading& read) {
   using value_type = typename Problem::value_type;
   read = reading::first<value_type>(given);
   if constexpr (!std::is_integral_v<value_type>) {

@@ -20,7 +20,7 @@ inline double price_of_cheapest(const market& state, const double* v, std::int32
 /// An optimum's unmatched columns are the cheapest, and cost nothing. This makes that many cost
 /// nothing, as if rows that like all columns alike had bid `epsilon` for them.
 template <class Line>
-void level_spare_cols(market& state, shortlists<Line>& lists, double epsilon) {
+KUHN_COLD void level_spare_cols(market& state, shortlists<Line>& lists, double epsilon) {
   std::int32_t wanted = state.count_spare_cols();
   const double dearest = price_of_cheapest(state, state.v, wanted);
   for (std::int32_t col = 0; col < state.cols; ++col) {

@@ -106,13 +106,12 @@ class batch_plan {
     work_meter& meter;
 
     attempt operator()(const reading& read) const {
-      const line_maker maker(costs, read);
-      return own.core.solve(maker.lay_out(own.copy, copy_room, helpers, meter), task(read), helpers,
-                            meter);
+      line_maker lines(costs, read, own.copy, copy_room, helpers, meter);
+      return own.core.solve(lines, task(read), helpers, meter);
     }
     top_two survey(const reading& read) const {
-      const line_maker maker(costs, read);
-      return own.core.survey(maker.lay_out(own.copy, copy_room, helpers, meter), task(read), meter);
+      line_maker lines(costs, read, own.copy, copy_room, helpers, meter);
+      return own.core.survey(lines, task(read), meter);
     }
     solver_task task(const reading& read) const {
       return {costs.rows, costs.cols, read.limit, read.may_drop_rows, std::is_integral_v<T>};

@@ -9,6 +9,8 @@
 #include <thread>
 #include <vector>
 
+#include <kuhn/detail/config.hpp>
+
 namespace kuhn::detail::cpu {
 
 class crew {
@@ -28,13 +30,35 @@ class crew {
   /// 0, and calls `idle()` while it waits for the rest. The first exception is rethrown.
   template <class Task, class Idle>
   void for_each(std::int64_t count, const Task& task, const Idle& idle) {
+    run_all(count, erased<std::int64_t, int>(task), erased<>(idle));
+  }
+
+ private:
+  /// Refers to a function object, so that the code around it is compiled only once.
+  template <class... Arguments>
+  class erased {
+   public:
+    erased() = default;
+    template <class Function>
+    explicit erased(const Function& function)
+        : function_(&function), call_([](const void* own, Arguments... arguments) {
+            (*static_cast<const Function*>(own))(arguments...);
+          }) {}
+
+    void operator()(Arguments... arguments) const { call_(function_, arguments...); }
+
+   private:
+    const void* function_ = nullptr;
+    void (*call_)(const void*, Arguments...) = nullptr;
+  };
+  using erased_task = erased<std::int64_t, int>;
+
+  KUHN_NOINLINE void run_all(std::int64_t count, const erased_task& task, const erased<>& idle) {
     if (size_ == 1 || count <= 1) {
       for (std::int64_t index = 0; index < count; ++index) task(index, 0);
       return;
     }
-    post(count, &task, [](const void* erased, std::int64_t index, int member) {
-      (*static_cast<const Task*>(erased))(index, member);
-    });
+    post(count, task);
     while (run_one(0)) {
     }
     for (std::int64_t waits = 0; unfinished_.load(std::memory_order_acquire) > 0; ++waits) {
@@ -43,10 +67,7 @@ class crew {
     if (has_failed_.exchange(false)) std::rethrow_exception(failure_);
   }
 
- private:
-  using erased_task = void (*)(const void*, std::int64_t, int);
-
-  void post(std::int64_t count, const void* task, erased_task call) {
+  KUHN_COLD void post(std::int64_t count, erased_task task) {
     while (static_cast<int>(helpers_.size()) + 1 < size_) {
       helpers_.emplace_back([this, member = static_cast<int>(helpers_.size()) + 1] {
         for (std::int64_t waits = 0; !is_dismissed_.load(std::memory_order_relaxed); ++waits) {
@@ -56,19 +77,18 @@ class crew {
       });
     }
     task_ = task;
-    call_ = call;
     count_ = count;
     unfinished_.store(count, std::memory_order_relaxed);
     unclaimed_.store(count, std::memory_order_release);
   }
 
   // A job waits only for claimed tasks, so a member that is asleep delays nothing.
-  bool run_one(int member) {
+  KUHN_NOINLINE bool run_one(int member) {
     std::int64_t left = unclaimed_.load(std::memory_order_relaxed);
     do {
       if (left == 0) return false;
     } while (!unclaimed_.compare_exchange_weak(left, left - 1, std::memory_order_acquire));
-    guarded([&] { call_(task_, count_ - left, member); });
+    guarded([&] { task_(count_ - left, member); });
     unfinished_.fetch_sub(1, std::memory_order_release);
     return true;
   }
@@ -101,8 +121,7 @@ class crew {
   std::exception_ptr failure_;
   std::atomic<bool> has_failed_{false};
   std::atomic<bool> is_dismissed_{false};
-  const void* task_ = nullptr;
-  erased_task call_ = nullptr;
+  erased_task task_;
   std::int64_t count_ = 0;
   std::atomic<std::int64_t> unclaimed_{0};
   std::atomic<std::int64_t> unfinished_{0};

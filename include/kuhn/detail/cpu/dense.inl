@@ -2,22 +2,33 @@
 
 /// Every row bids once, at zero prices. Returns false if a cost is invalid.
 template <class Line>
-KUHN_ISA bool open_bidding(const job<Line>& work) {
+KUHN_ISA bool open_bidding(const job<Line>& work, bool has_lows) {
   market state = work.state;
   state.clear_columns();
 
   double largest_best = 0;
   for (std::int32_t row = 0; row < state.rows; ++row) {
-    const Line* const line = work.lines.line(row, work.buffer);
-    const two_lowest lowest = scan_costs(line, state.cols);
-    if (!is_valid_cost(lowest.best)) return false;
+    const Line* line = nullptr;
+    two_lowest lowest{};
     std::int32_t col = unmatched;
-    if (lowest.best < state.limit) {
-      col = locate(line, state.cols, static_cast<Line>(lowest.best), state.free_col_bits,
-                   lowest.best < lowest.second);
+    if (has_lows) {
+      lowest = {work.lows.best[row], work.lows.second[row]};
+      col = static_cast<std::int32_t>(work.lows.best_col[row]);
+    } else {
+      line = work.lines->line(row, work.buffer);
+      lowest = scan_costs(line, state.cols);
+      work.meter.spend(state.cols);
+    }
+    if (!is_valid_cost(lowest.best)) return false;
+    const bool is_unique = lowest.best < lowest.second;
+    if (!(lowest.best < state.limit)) {
+      col = unmatched;
+    } else if (!has_lows || (!is_unique && !state.is_free(col))) {
+      if (has_lows) line = work.lines->line(row, work.buffer);
+      col =
+          locate(line, state.cols, static_cast<Line>(lowest.best), state.free_col_bits, is_unique);
     }
     note_opening_bid(state, row, col, lowest, largest_best);
-    work.meter.spend(state.cols);
   }
   settle_opening_bids(state, largest_best);
   work.state = state;
@@ -34,7 +45,7 @@ KUHN_ISA void reduce_free_cols(const job<Line>& work) {
   for (std::int32_t col = 0; col < state.cols; col += step)
     store(slack + col, splat(state.bid_cap));
   for (std::int32_t row = 0; row < state.rows; ++row) {
-    const Line* const line = work.lines.line(row, work.buffer);
+    const Line* const line = work.lines->line(row, work.buffer);
     const doubles u = splat(greater(state.u[row], opening_best(state, row)));
     std::int32_t col = 0;
     for (; col + step <= state.cols; col += step) {
@@ -68,7 +79,7 @@ KUHN_ISA void bid_again(const job<Line>& work) {
   for (std::int32_t at = 0; at < state.free_count; ++at) {
     const std::int32_t row = state.free_rows[at];
     const two_lowest lowest =
-        scan_values(work.lines.line(row, work.buffer), state.v, state.cols, state.distance);
+        scan_values(work.lines->line(row, work.buffer), state.v, state.cols, state.distance);
     std::int32_t loser = row;
     if (lowest.best < state.limit) {
       const std::int32_t col =
@@ -115,9 +126,7 @@ KUHN_ISA KUHN_INLINE double relax(const market& state, const Line* line, std::in
   }
   KUHN_TAIL_LOOP
   for (; col < state.cols; col += step) {
-    const doubles costs = col + step <= state.cols
-                              ? load_doubles(line + col)
-                              : load_first_doubles(line + col, state.cols - col);
+    const doubles costs = load_doubles_within(line, col, state.cols);
     nearest = min(relax_lanes<IsFirst>(state, col, costs, offset, from), nearest);
   }
   return min_across(nearest);
@@ -131,7 +140,7 @@ KUHN_ISA search_result search(const job<Line>& work, std::int32_t source) {
   way_out exit{0, source};
   std::int32_t settled_count = 0;
   std::int32_t sink = unmatched;
-  double nearest = relax<true>(state, work.lines.line(source, work.buffer), source, 0);
+  double nearest = relax<true>(state, work.lines->line(source, work.buffer), source, 0);
   while (nearest < exit.key + state.limit) {
     work.meter.spend(dense_step_work(state.cols));
     const std::int32_t col = locate(state.distance, length, nearest, state.free_col_bits, false,
@@ -146,7 +155,7 @@ KUHN_ISA search_result search(const job<Line>& work, std::int32_t source) {
     state.distance[col] = infinity;
     const double offset = nearest - state.u[row];
     exit.offer(offset, row);
-    nearest = relax<false>(state, work.lines.line(row, work.buffer), row, offset);
+    nearest = relax<false>(state, work.lines->line(row, work.buffer), row, offset);
   }
   return end_search(work.state, source, settled_count, sink, nearest, exit);
 }

@@ -1,18 +1,19 @@
 // Which instruction set runs. Users pass no -march flag: every set is compiled, one is picked.
 #pragma once
 
+#include <kuhn/detail/config.hpp>
+
 #if defined(__GNUC__) && defined(__x86_64__)
 #define KUHN_X86 1
 #elif defined(__GNUC__) && defined(__aarch64__) && !defined(__CUDA_ARCH__)
 #define KUHN_NEON 1
 #endif
 
-#if defined(__GNUC__)
-#define KUHN_NOINLINE __attribute__((noinline))
-#define KUHN_FLATTEN __attribute__((flatten))
+// For what runs only on an x86 processor that lacks AVX2.
+#if defined(KUHN_X86)
+#define KUHN_FALLBACK __attribute__((noinline, cold))
 #else
-#define KUHN_NOINLINE
-#define KUHN_FLATTEN
+#define KUHN_FALLBACK
 #endif
 
 // -O3 would peel every short loop over a line's tail, at a cost in compile time and none in speed.

@@ -18,12 +18,31 @@ struct solver_task {
   bool is_integer;
 };
 
+/// Each row's two lowest costs, and the first column with the lowest. That is a `Line` too, to fill
+/// the same lanes.
+template <class Line>
+struct row_lows {
+  static constexpr std::int32_t most_cols = 1 << 24;
+
+  Line* best;
+  Line* second;
+  Line* best_col;
+
+  static constexpr std::int32_t padded(std::int32_t rows) { return round_up(rows, 16); }
+  static row_lows take(host_arena& memory, std::int32_t rows) {
+    return {memory.take<Line>(padded(rows)), memory.take<Line>(padded(rows)),
+            memory.take<Line>(padded(rows))};
+  }
+  row_lows from(std::int32_t row) const { return {best + row, second + row, best_col + row}; }
+};
+
 template <class Line>
 struct job {
   market& state;
   const solver_task& task;
-  const line_source<Line>& lines;
-  Line* buffer;  ///< Room for one line, for the calling thread.
+  line_source<Line>* lines;  ///< Null only while memory is sized.
+  Line* buffer;              ///< Room for one line, for the calling thread.
+  row_lows<Line> lows;
   crew& team;
   work_meter& meter;
 };

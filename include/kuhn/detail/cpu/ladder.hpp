@@ -4,11 +4,13 @@
 //   whole lines -> shortlists -> an auction's prices, then shortlists again
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <optional>
 
 #include <kuhn/detail/cpu/auction.hpp>
+#include <kuhn/detail/cpu/dead_columns.hpp>
 #include <kuhn/detail/cpu/dense.hpp>
 #include <kuhn/detail/cpu/frontier.hpp>
 #include <kuhn/detail/cpu/soft_limit.hpp>
@@ -27,6 +29,7 @@ class ladder {
       : state_(work.state),
         task_(work.task),
         meter_(work.meter),
+        lines_(work.lines),
         dense_(work),
         lists_(memory, work, threads),
         reach_(memory, state_, lists_, meter_),
@@ -40,13 +43,14 @@ class ladder {
   }
 
  private:
-  status solve(method allowed) {
-    if (!open()) return status::invalid_cost;
-    if (state_.has_forbidden_row && !task_.may_drop_rows) return status::infeasible;
-    // The pipeline answers such a peak by scaling the costs down and asking again.
-    if (!has_headroom()) return status::infeasible;
+  KUHN_NOINLINE status solve(method allowed) {
+    if (const status opened = open(); opened != status::optimal) return opened;
 
     const double crowding = static_cast<double>(state_.free_count) / state_.rows;
+    // The pipeline answers such a peak by scaling the costs down and asking again.
+    const bool is_easy = crowding <= tuning::list_free_share && allowed != method::auction;
+    if (state_.peak >= (is_easy ? near_overflow : overflow_threshold)) return status::infeasible;
+
     const bool is_crowded = crowding > tuning::crowded_share;
     const bool needs_auction = crowding > tuning::very_crowded_share ||
                                (is_crowded && state_.rows >= tuning::crowded_auction_rows);
@@ -64,7 +68,7 @@ class ladder {
   }
 
   /// Starts again from zero prices wherever the auction's cannot be relied on.
-  status solve_from_prices(bool is_crowded, bool may_be_full) {
+  KUHN_COLD status solve_from_prices(bool is_crowded, bool may_be_full) {
     make_lists();
     const cost_scales scales = measure_scales(state_, lists_);
     double soft_limit =
@@ -111,7 +115,7 @@ class ladder {
                                                                   : status::infeasible;
   }
 
-  bool place_dropped_rows(double limit) {
+  KUHN_COLD bool place_dropped_rows(double limit) {
     state_.limit = limit;
     state_.release_unmatched_rows();
     return place_free_rows(infinity, task_.may_drop_rows);
@@ -128,10 +132,23 @@ class ladder {
     return state_.peak <= largest * (sizeof(Line) == 8 ? 0x1p12 : 0x1p24);
   }
 
-  /// The first pass. Returns false if a cost is invalid.
-  KUHN_NOINLINE bool open() {
+  /// The first pass. Returns `optimal` unless that shows the problem to have no solution.
+  KUHN_NOINLINE status open() {
     has_lists_ = false;
-    if (!should_open_on_lists()) return dense_.open_bidding();
+    const double squareness = static_cast<double>(state_.rows) / state_.cols;
+    const bool is_near_square =
+        squareness >=
+        (state_.rows < tuning::many_rows ? tuning::near_square : tuning::large_near_square);
+    const bool is_hopeless = is_near_square && !task_.may_drop_rows && !task_.is_integer &&
+                             !is_limit_soft_ && has_too_many_dead_cols(state_, lists_, meter_);
+    const bool wants_lists = is_near_square && !is_hopeless && should_open_on_lists();
+    if (!(wants_lists ? open_on_lists() : dense_.open_bidding())) return status::invalid_cost;
+    return is_hopeless || (state_.has_forbidden_row && !task_.may_drop_rows) ? status::infeasible
+                                                                             : status::optimal;
+  }
+
+  /// Returns false if a cost is invalid.
+  KUHN_NOINLINE bool open_on_lists() {
     state_.clear_columns();
     lists_.make_all(true);
     for (std::int32_t row = 0; row < state_.rows; ++row) {
@@ -145,19 +162,30 @@ class ladder {
 
   /// Lists cost more than a plain pass, and pay only if many rows will bid again.
   bool should_open_on_lists() {
+    if (state_.cols < tuning::list_cols) return false;
+    lines_->expect_all();
     const std::int32_t rows = state_.rows;
-    if (rows >= tuning::list_opening_rows) return true;
-    if (state_.cols < tuning::list_cols || 4 * std::int64_t{rows} < 3 * std::int64_t{state_.cols})
-      return false;
     // Were this many rows to choose at random, eight of them would clash.
     state_.rows = static_cast<std::int32_t>(4 * std::sqrt(state_.cols));
-    const bool is_valid = dense_.open_bidding();
-    std::int32_t tied = 0;
-    for (std::int32_t row = 0; row < state_.rows && is_valid; ++row)
-      tied += is_opening_bid_tied(state_, row) ? 1 : 0;
-    const bool is_contested = is_valid && (state_.free_count >= 4 || 2 * tied > state_.rows);
+    const bool is_contested = dense_.open_bidding() && (state_.free_count >= 4 || has_few_ties());
     state_.rows = rows;
     return is_contested;
+  }
+
+  /// Whether most opening bids were tied, but not so widely that later rows still find a free
+  /// column.
+  KUHN_COLD bool has_few_ties() const {
+    std::int32_t tied = 0;
+    for (std::int32_t row = 0; row < state_.rows; ++row)
+      tied += is_opening_bid_tied(state_, row) ? 1 : 0;
+    if (2 * tied <= state_.rows) return false;
+    constexpr std::int64_t samples = 4;
+    std::int64_t ties = 0;
+    for (std::int32_t row = 0; row < samples; ++row) {
+      const Line* const line = lists_.line(row);
+      ties += std::count(line, line + state_.cols, opening_best(state_, row));
+    }
+    return ties < samples * tuning::wide_tie;
   }
 
   KUHN_NOINLINE void make_lists() {
@@ -248,6 +276,7 @@ class ladder {
   market& state_;
   const solver_task& task_;
   work_meter& meter_;
+  line_source<Line>* lines_;
   dense_method<Line> dense_;
   shortlists<Line> lists_;
   frontier<Line> reach_;

@@ -18,9 +18,9 @@ namespace kuhn::detail::cpu {
 inline constexpr std::uint32_t golden_step = 0x9e3779b9;
 
 /// `bits` is not 0.
-KUHN_INLINE std::int32_t lowest_bit(std::uint32_t bits) {
+KUHN_INLINE std::int32_t lowest_bit(std::uint64_t bits) {
 #if defined(__GNUC__)
-  return __builtin_ctz(bits);
+  return __builtin_ctzll(bits);
 #else
   std::int32_t position = 0;
   while ((bits >> position & 1) == 0) ++position;
@@ -28,9 +28,19 @@ KUHN_INLINE std::int32_t lowest_bit(std::uint32_t bits) {
 #endif
 }
 
-KUHN_INLINE void prefetch([[maybe_unused]] const void* address) {
+/// Compilers turn this into one instruction.
+KUHN_INLINE std::int32_t count_bits(std::uint32_t bits) {
+  std::int32_t count = 0;
+  for (; bits != 0; bits &= bits - 1) ++count;
+  return count;
+}
+
+/// `bytes_ahead` may lead out of the array.
+KUHN_INLINE void prefetch([[maybe_unused]] const void* address,
+                          [[maybe_unused]] std::uintptr_t bytes_ahead = 0) {
 #if defined(__GNUC__)
-  __builtin_prefetch(address);
+  __builtin_prefetch(
+      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + bytes_ahead));
 #endif
 }
 

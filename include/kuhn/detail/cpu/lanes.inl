@@ -32,3 +32,15 @@ KUHN_ISA KUHN_INLINE doubles load_first_doubles(const double* from, std::int32_t
 KUHN_ISA KUHN_INLINE doubles load_first_doubles(const float* from, std::int32_t count) {
   return widen_lowest(load_first(from, count));
 }
+
+/// The vector from `values[at]` on. Lanes from `values[count]` on are infinite, and not read.
+template <class T>
+KUHN_ISA KUHN_INLINE vec<T> load_within(const T* values, std::int32_t at, std::int32_t count) {
+  return at + lanes<T> <= count ? load(values + at) : load_first(values + at, count - at);
+}
+template <class T>
+KUHN_ISA KUHN_INLINE doubles load_doubles_within(const T* values, std::int32_t at,
+                                                 std::int32_t count) {
+  return at + lanes<double> <= count ? load_doubles(values + at)
+                                     : load_first_doubles(values + at, count - at);
+}

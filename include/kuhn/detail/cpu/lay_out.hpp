@@ -33,44 +33,71 @@ std::size_t copy_room(std::int64_t rows, std::int64_t cols, std::int64_t most_by
 }
 
 template <class Problem>
-class line_maker {
+class line_maker final : public line_source<typename Problem::line_type> {
   using T = typename Problem::value_type;
   using Line = typename Problem::line_type;
 
  public:
-  line_maker(const Problem& costs, const reading& read) : costs_(costs), read_(read) {}
-
-  /// The result refers to this object.
-  line_source<Line> lay_out(Line* copy, std::size_t room, crew& team, work_meter& meter) const {
+  line_maker(const Problem& costs, const reading& read, Line* room, std::size_t room_size,
+             crew& team, work_meter& meter)
+      : costs_(costs), read_(read), room_(room), team_(team), meter_(meter) {
     if constexpr (is_native) {
-      if (read_.is_identity() && stride_along() == 1) return {costs_.matrix.data, stride_between()};
+      if (read_.is_identity() && stride_along() == 1) {
+        this->stored_ = {costs_.matrix.data, stride_between()};
+        return;
+      }
     }
-    const std::int64_t stride = copy_stride(costs_.cols);
-    if (static_cast<std::size_t>(costs_.rows * stride) > room) return {nullptr, 0, &compute, this};
+    const auto size = static_cast<std::size_t>(costs_.rows * copy_stride(costs_.cols));
+    if (size > room_size) return;
+    const bool is_cached = size * sizeof(Line) <= tuning::cached_bytes;
+    const std::int64_t fetch_cost = is_cached ? tuning::cached_fetch_cost : tuning::fetch_cost;
+    // Of rows that choose at random, about rows / cols of the lines are wanted again.
+    if (is_read_by_columns() && (is_cached || costs_.rows * fetch_cost <= costs_.cols)) {
+      this->fetches_left_ = static_cast<std::int32_t>(costs_.rows / fetch_cost + 1);
+    } else {
+      this->stored_ = copy();
+    }
+  }
 
+  KUHN_NOINLINE runs_of<Line> columns(piece part, Line* staged) const override {
+    if constexpr (is_native) {
+      if (read_.is_identity() && stride_between() == 1) {
+        return {costs_.matrix.data + part.col * stride_along() + part.row, stride_along()};
+      }
+    }
+    if constexpr (is_in_memory)
+      read({part.row, part.col, part.rows, true}, part.cols, staged, part.rows);
+    return {staged, part.rows};
+  }
+
+ private:
+  static constexpr bool is_in_memory = detail::is_stored<decltype(Problem::matrix)>;
+  static constexpr bool is_native = is_in_memory && std::is_same_v<T, Line>;
+
+  void compute(std::int32_t row, Line* line) const override {
+    read({row, 0, costs_.cols, false}, 1, line, costs_.cols);
+  }
+
+  KUHN_NOINLINE runs_of<Line> copy() const override {
+    const std::int64_t stride = copy_stride(costs_.cols);
     const bool by_columns = is_read_by_columns();
     const std::int32_t length = by_columns ? costs_.rows : costs_.cols;
     const std::int32_t count = by_columns ? costs_.cols : costs_.rows;
     const auto part = round_up<std::int64_t>(divide_up<std::int64_t>(tuning::task_costs, length),
-                                             by_columns ? band : 1);
+                                             by_columns ? piece::band : 1);
     const auto copy_part = [&](std::int64_t index, int member) {
       const auto first = static_cast<std::int32_t>(index * part);
       const auto last = static_cast<std::int32_t>(lesser<std::int64_t>(first + part, count));
       if (by_columns) {
-        copy_columns(first, last, copy, stride);
+        copy_columns(first, last, stride);
       } else {
-        read({first, 0, costs_.cols, false}, last - first, copy + first * stride, stride);
+        read({first, 0, costs_.cols, false}, last - first, room_ + first * stride, stride);
       }
-      if (member == 0) meter.keep_alive(std::int64_t{last - first} * length);
+      if (member == 0) meter_.keep_alive(std::int64_t{last - first} * length);
     };
-    team.for_each(divide_up<std::int64_t>(count, part), copy_part, [] {});
-    return {copy, stride};
+    team_.for_each(divide_up<std::int64_t>(count, part), copy_part, [] {});
+    return {room_, stride};
   }
-
- private:
-  static constexpr bool is_in_memory = is_stored<decltype(Problem::matrix)>;
-  static constexpr bool is_native = is_in_memory && std::is_same_v<T, Line>;
-  static constexpr std::int32_t band = 16;
 
   std::int64_t stride_along() const {
     return costs_.is_transposed ? costs_.matrix.row_stride : costs_.matrix.col_stride;
@@ -91,7 +118,7 @@ class line_maker {
   }
 
   /// `count` runs side by side, from `first` on, in the problem's orientation.
-  void read(run first, std::int32_t count, Line* values, std::int64_t stride) const {
+  KUHN_NOINLINE void read(run first, std::int32_t count, Line* values, std::int64_t stride) const {
     if constexpr (is_wide_integer<T>) {
       if (read_.kind == reading::stage::residual) {
         for (std::int32_t at = 0; at < count; ++at, ++(first.is_down ? first.col : first.row)) {
@@ -101,8 +128,10 @@ class line_maker {
       }
     }
     read_runs(costs_.matrix, as_stored(first), count, values, stride);
-    for (std::int32_t at = 0; at < count && !read_.is_identity(); ++at) {
-      apply_reading(read_, values + at * stride, first.count);
+    if (read_.is_identity()) return;
+    const std::int32_t together = stride == first.count && first.is_down ? count : 1;
+    for (std::int32_t at = 0; at < count; at += together) {
+      apply_reading(read_, values + at * stride, first.count * together);
     }
   }
 
@@ -122,33 +151,21 @@ class line_maker {
     }
   }
 
-  static void compute(const void* context, std::int32_t row, Line* line) {
-    const auto& self = *static_cast<const line_maker*>(context);
-    self.read({row, 0, self.costs_.cols, false}, 1, line, 0);
-  }
-
-  void copy_columns(std::int32_t first, std::int32_t last, Line* copy, std::int64_t stride) const {
+  void copy_columns(std::int32_t first, std::int32_t last, std::int64_t stride) const {
     const auto transpose = KUHN_FOR_ACTIVE_ISA(transpose<Line>);
-    if constexpr (is_native) {
-      if (read_.is_identity() && stride_between() == 1) {
-        return transpose(costs_.matrix.data + first * stride_along(), stride_along(), costs_.rows,
-                         last - first, copy + first, stride);
-      }
-    }
-    constexpr std::int32_t most_rows = 256;
-    alignas(64) Line staged[band * most_rows];
-    for (std::int32_t col = first; col < last; col += band) {
-      const std::int32_t cols = lesser(band, last - col);
-      for (std::int32_t row = 0; row < costs_.rows; row += most_rows) {
-        const std::int32_t rows = lesser(most_rows, costs_.rows - row);
-        read({row, col, rows, true}, cols, staged, rows);
-        transpose(staged, rows, rows, cols, copy + row * stride + col, stride);
-      }
-    }
+    alignas(64) Line staged[piece::most_costs];
+    for_each_piece(costs_.rows, first, last, [&](piece part) {
+      const runs_of<Line> from = columns(part, staged);
+      transpose(from.first, from.stride, part.rows, part.cols, room_ + part.row * stride + part.col,
+                stride);
+    });
   }
 
   const Problem& costs_;
   const reading& read_;
+  Line* room_;
+  crew& team_;
+  work_meter& meter_;
 };
 
 }  // namespace kuhn::detail::cpu

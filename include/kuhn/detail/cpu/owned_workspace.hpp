@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #endif
 
-#include <kuhn/detail/cpu/isa.hpp>
+#include <kuhn/detail/config.hpp>
 #include <kuhn/memory.hpp>
 
 namespace kuhn::detail::cpu {

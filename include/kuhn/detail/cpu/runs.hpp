@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include <kuhn/detail/cpu/isa.hpp>
 #include <kuhn/detail/problem.hpp>
@@ -42,13 +43,19 @@ __attribute__((target("avx2"), flatten)) void tabulate_with_avx2(Line* __restric
 }
 #endif
 
+template <class Line, class Function>
+KUHN_FALLBACK void tabulate_plainly(Line* __restrict values, std::int32_t count,
+                                    Function function) {
+  tabulate_in_blocks(values, count, function);
+}
+
 /// values[k] = function(k), or function(k, values[k]); vectorised if the compiler can.
 template <class Line, class Function>
 void tabulate(Line* values, std::int32_t count, Function function) {
 #if defined(KUHN_X86)
   if (active_isa() >= isa::avx2) return tabulate_with_avx2(values, count, function);
 #endif
-  tabulate_in_blocks(values, count, function);
+  tabulate_plainly(values, count, function);
 }
 
 /// `count` entries from (row, col) on: down a column or along a row, as the caller sees the matrix.
@@ -96,6 +103,16 @@ void read_runs(const Matrix& matrix, run first, std::int32_t count, Line* values
     read_run(matrix, first, values + at * stride);
     ++(first.is_down ? first.col : first.row);
   }
+}
+
+/// Runs that follow one another, in the matrix and in `values`, are read as one.
+template <class T, class Line>
+void read_runs(const stored_matrix<T>& matrix, run first, std::int32_t count, Line* values,
+               std::int64_t stride) {
+  const std::int64_t along = first.is_down ? matrix.row_stride : matrix.col_stride;
+  const std::int64_t between = first.is_down ? matrix.col_stride : matrix.row_stride;
+  if (stride == first.count && between == along * stride) first.count *= std::exchange(count, 1);
+  read_runs<stored_matrix<T>, Line>(matrix, first, count, values, stride);
 }
 
 /// In place.

@@ -19,12 +19,28 @@ struct lowest_lanes {
   }
 };
 
+/// The same, and where each lane first saw its smallest.
+template <class T>
+struct placed_lows : lowest_lanes<T> {
+  vec<T> place;
+
+  KUHN_ISA KUHN_INLINE void add(vec<T> values, vec<T> here) {
+    place = values < this->best ? here : place;
+    lowest_lanes<T>::add(values);
+  }
+};
+
+/// A sum finds NaN on ports that comparisons leave idle. Opposite infinities also sum to it.
+template <class T>
+KUHN_ISA KUHN_INLINE bool has_nan_lane(vec<T> sum) {
+  return equal_bits(sum, sum) != (1U << lanes<T>)-1;
+}
+
 /// The two lowest costs of a line. `best` is minus infinity if the line holds NaN.
 template <class Line>
 KUHN_ISA KUHN_INLINE two_lowest scan_costs(const Line* line, std::int32_t cols) {
   constexpr std::int32_t step = lanes<Line>;
   lowest_lanes<Line> even{infinities<Line>(), infinities<Line>()};
-  // A sum finds NaN on ports that the comparisons leave idle.
   vec<Line> sum = splat(Line{0});
   std::int32_t col = 0;
   if (cols >= 2 * step) {
@@ -41,14 +57,11 @@ KUHN_ISA KUHN_INLINE two_lowest scan_costs(const Line* line, std::int32_t cols) 
   }
   KUHN_TAIL_LOOP
   for (; col < cols; col += step) {
-    const vec<Line> costs =
-        col + step <= cols ? load(line + col) : load_first(line + col, cols - col);
+    const vec<Line> costs = load_within(line, col, cols);
     even.add(costs);
     sum += costs;
   }
-  // Opposite infinities, from overflow, also sum to NaN.
-  if (equal_bits(sum, sum) != (1U << step) - 1 && has_nan(line, cols))
-    return {-infinity, -infinity};
+  if (has_nan_lane<Line>(sum) && has_nan(line, cols)) return {-infinity, -infinity};
   return even.across();
 }
 
@@ -120,8 +133,7 @@ KUHN_ISA void survey_line(const Line* line, std::int32_t cols, double limit, top
   constexpr std::int32_t step = lanes<double>;
   const doubles zero = splat(0.0);
   for (std::int32_t col = 0; col < cols; col += step) {
-    const doubles costs =
-        col + step <= cols ? load_doubles(line + col) : load_first_doubles(line + col, cols - col);
+    const doubles costs = load_doubles_within(line, col, cols);
     doubles sizes = costs < splat(limit) ? max(costs, -costs) : zero;
     sizes = sizes == splat(seen.top) ? zero : sizes;
     // The top two soon settle, and then this is rare.

@@ -22,10 +22,11 @@ KUHN_ISA KUHN_NOINLINE T threshold_among(const T* values, std::int32_t most) {
   for (std::int32_t at = 0; at < 32; at += step) {
     const vec<T> own = load(values + at);
     counts below[2] = {};
-    KUHN_UNROLL
-    for (std::int32_t other = 0; other < 32; other += 2) {
-      below[0] += splat(values[other]) < own;
-      below[1] += splat(values[other + 1]) < own;
+    KUHN_TAIL_LOOP
+    for (const T* others = values; others < values + 32; others += 8) {
+      KUHN_UNROLL
+      for (std::int32_t other = 0; other < 8; ++other)
+        below[other % 2] += splat(others[other]) < own;
     }
     const counts rank = step == 1 ? below[0] + below[1] : -(below[0] + below[1]);
     negated = min(rank <= most ? -own : infinities<T>(), negated);
@@ -73,7 +74,7 @@ KUHN_ISA KUHN_INLINE bool take_values(const Line* line, const Line* next, const 
   }
   KUHN_UNROLL
   for (std::int32_t at = 0; at < 32; at += step) store(minima + at, lowest[at / step]);
-  if (start == cols) return equal_bits(sum, sum) == (1U << step) - 1;
+  if (start == cols) return !has_nan_lane<Value>(sum);
 
   for (std::int32_t at = 0; at < 32; at += step) store(values + start + at, infinities<Value>());
   KUHN_TAIL_LOOP
@@ -83,7 +84,7 @@ KUHN_ISA KUHN_INLINE bool take_values(const Line* line, const Line* next, const 
     store(minima + at, min(value, load(minima + at)));
     sum += value;
   }
-  return equal_bits(sum, sum) == (1U << step) - 1;
+  return !has_nan_lane<Value>(sum);
 }
 
 /// Lists the columns whose values are below `threshold`. No branch depends on where they are.
@@ -113,10 +114,11 @@ KUHN_ISA KUHN_NOINLINE std::int32_t collect_below(const Value* values, std::int3
 }
 
 /// Fills `list` with about the cheapest columns at the prices `v`, and returns a value that no
-/// other column is below, as `Value` rounds it: minus infinity if a cost is invalid.
+/// other column is below, as `Value` rounds it: minus infinity if a cost is invalid. Values from
+/// `cutoff` up need not be listed.
 template <class Line, class Value>
 KUHN_ISA Value select(const Line* line, const Line* next, const Value* v, std::int32_t cols,
-                      std::int32_t first_tie, const selection_scratch& scratch,
+                      Value cutoff, std::int32_t first_tie, const selection_scratch& scratch,
                       shortlist<Line>& list) {
   auto* const values = reinterpret_cast<Value*>(scratch.values);
   std::int32_t* const found = scratch.cols;
@@ -128,7 +130,8 @@ KUHN_ISA Value select(const Line* line, const Line* next, const Value* v, std::i
   }
 
   // Below the kth lowest of the minima lie those k values, and by chance a few more.
-  Value threshold = threshold_among(minima, tuning::listed_minima);
+  const bool is_sparse = count_bits(bits_below(minima, cutoff)) <= tuning::listed_minima;
+  Value threshold = is_sparse ? cutoff : threshold_among(minima, tuning::listed_minima);
   std::int32_t count = collect_below(values, cols, threshold, scratch.words, found);
   while (count > shortlist_length) {
     for (std::int32_t at = 0; at < 32; at += lanes<Value>) store(minima + at, infinities<Value>());
@@ -145,7 +148,7 @@ KUHN_ISA Value select(const Line* line, const Line* next, const Value* v, std::i
   }
 
   // A short list means ties. Each row starts on them at its own place, so that rows spread out.
-  if (count < tuning::listed_minima && threshold < unlisted) {
+  if (count < tuning::listed_minima && threshold < cutoff) {
     const std::int32_t blocks = divide_up(cols, 32);
     const std::uint32_t from_first = ~0U << (first_tie & 31);
     for (std::int32_t turn = 0; turn <= blocks && count < shortlist_length; ++turn) {
@@ -223,9 +226,7 @@ KUHN_ISA std::int32_t relax_unlisted(const Line* line, const market& state, doub
   for (std::int32_t col = 0; col < round_up(cols, 32); col += step) {
     doubles through = infinities<double>();
     if (col < cols) {
-      const doubles costs = col + step <= cols ? load_doubles(line + col)
-                                               : load_first_doubles(line + col, cols - col);
-      through = costs - load(v + col) + splat(offset);
+      through = load_doubles_within(line, col, cols) - load(v + col) + splat(offset);
       through = through < load(distance + col) ? through : infinities<double>();
     }
     store(lengths + col, through);

@@ -61,9 +61,10 @@ class shortlists {
   };
 
  public:
-  shortlists(host_arena& memory, const job<Line>& work, int threads)
+  KUHN_COLD shortlists(host_arena& memory, const job<Line>& work, int threads)
       : state_(work.state),
         lines_(work.lines),
+        limit_(work.task.limit),
         team_(work.team),
         meter_(work.meter),
         lists_(memory.take<shortlist<Line>>(state_.rows)),
@@ -78,13 +79,19 @@ class shortlists {
   }
 
   /// Makes every row's list afresh. Overwrites the list of free rows.
-  void make_all(bool are_prices_zero = false) {
+  KUHN_NOINLINE void make_all(bool are_prices_zero = false) {
+    lines_->expect_all();
     note_all_prices();
     for (std::int32_t row = 0; row < state_.rows; ++row) {
       needs_double_[row] = false;
       state_.free_rows[row] = row;
     }
+    // Few costs may be below a limit, and then they are quicker to find than the cheapest dozen.
+    if (are_prices_zero && std::fabs(limit_) < FLT_MAX / 2) {
+      cutoff_ = std::nextafter(static_cast<Line>(limit_), cutoff_);
+    }
     refresh(state_.free_rows, state_.rows, are_prices_zero);
+    cutoff_ = static_cast<Line>(infinity);
   }
 
   const shortlist<Line>& list(std::int32_t row) const { return lists_[row]; }
@@ -148,18 +155,18 @@ class shortlists {
   std::int64_t refresh_work() const { return lists_work(state_.cols); }
 
   /// Until the next refresh, on the calling thread.
-  const Line* line(std::int32_t row) const { return lines_.line(row, benches_[0].buffer); }
+  const Line* line(std::int32_t row) const { return lines_->line(row, benches_[0].buffer); }
   const selection_scratch& scratch() const { return benches_[0].scratch; }
 
  private:
   void rebuild(std::int32_t row, std::int32_t next_row, const bench& own, bool are_prices_exact) {
-    const Line* const line = lines_.line(row, own.buffer);
-    const Line* const next = lines_.stored != nullptr ? lines_.line(next_row, nullptr) : line;
+    const Line* const line = lines_->line(row, own.buffer);
+    const Line* const next = lines_->is_stored() ? lines_->line(next_row, nullptr) : line;
     // Float is twice as quick, and will do while the list is much deeper than its rounding.
     if constexpr (is_narrow) {
       if (!needs_double_[row] || are_prices_exact) {
-        bounds_[row] =
-            select_narrow_(line, next, narrow_v_, state_.cols, row, own.scratch, lists_[row]);
+        bounds_[row] = select_narrow_(line, next, narrow_v_, state_.cols, cutoff_, row, own.scratch,
+                                      lists_[row]);
         if (are_prices_exact) return;
         const double rounding = ::fabs(bounds_[row]) * FLT_EPSILON + FLT_MIN;
         bounds_[row] -= rounding;
@@ -167,11 +174,14 @@ class shortlists {
         needs_double_[row] = true;
       }
     }
-    bounds_[row] = select_(line, next, state_.v, state_.cols, row, own.scratch, lists_[row]);
+    bounds_[row] =
+        select_(line, next, state_.v, state_.cols, cutoff_, row, own.scratch, lists_[row]);
   }
 
   market& state_;
-  const line_source<Line>& lines_;
+  line_source<Line>* lines_;
+  double limit_;
+  Line cutoff_ = static_cast<Line>(infinity);
   crew& team_;
   work_meter& meter_;
   shortlist<Line>* lists_;

@@ -17,27 +17,37 @@ class solver {
          int threads)
       : state_(memory, most_rows, most_cols),
         buffer_(memory.take<Line>(most_cols)),
+        lows_(row_lows<Line>::take(memory, most_rows)),
         wanted_(wanted),
         ladder_memory_(memory.take<std::byte>(is_small(most_rows) ? 0 : ladder_bytes(threads))) {}
 
   const matching& found() const { return state_; }
 
-  attempt solve(const line_source<Line>& lines, const solver_task& task, crew& team,
-                work_meter& meter) {
+  attempt solve(line_source<Line>& lines, const solver_task& task, crew& team, work_meter& meter) {
     state_.rows = task.rows;
     state_.cols = task.cols;
     state_.limit = task.limit;
-    const job<Line> work{state_, task, lines, buffer_, team, meter};
+    const job<Line> work{state_, task, &lines, buffer_, lows_, team, meter};
     if (!is_small(task.rows)) return solve_large(work);
     const status outcome = solve_small(work);
     return {outcome, state_.peak};
   }
 
-  top_two survey(const line_source<Line>& lines, const solver_task& task, work_meter& meter) {
+  KUHN_COLD top_two survey(line_source<Line>& lines, const solver_task& task, work_meter& meter) {
     top_two seen;
-    for (std::int32_t row = 0; row < task.rows; ++row) {
-      KUHN_FOR_ACTIVE_ISA(survey_line<Line>)(lines.line(row, buffer_), task.cols, task.limit, seen);
-      meter.spend(task.cols);
+    const auto add = [&](const Line* costs, std::int32_t count) {
+      KUHN_FOR_ACTIVE_ISA(survey_line<Line>)(costs, count, task.limit, seen);
+      meter.spend(count);
+    };
+    if (lines.is_copy_pending()) {
+      alignas(64) Line staged[piece::most_costs];
+      for_each_piece(task.rows, 0, task.cols, [&](piece part) {
+        const runs_of<Line> from = lines.columns(part, staged);
+        for (std::int32_t at = 0; at < part.cols; ++at)
+          add(from.first + at * from.stride, part.rows);
+      });
+    } else {
+      for (std::int32_t row = 0; row < task.rows; ++row) add(lines.line(row, buffer_), task.cols);
     }
     return seen;
   }
@@ -49,7 +59,7 @@ class solver {
 
   static status solve_small(const job<Line>& work) {
     market& state = work.state;
-    const dense_method<Line> dense(work);
+    dense_method<Line> dense(work);
     if (!dense.open_bidding()) return status::invalid_cost;
     if (state.has_forbidden_row && !work.task.may_drop_rows) return status::infeasible;
     dense.reduce_free_cols();
@@ -71,12 +81,13 @@ class solver {
     host_arena sizer;
     crew nobody(1);
     work_meter unused;
-    ladder<Line>(sizer, {state_, {}, {}, nullptr, nobody, unused}, threads);
+    ladder<Line>(sizer, {state_, {}, nullptr, nullptr, {}, nobody, unused}, threads);
     return sizer.used();
   }
 
   market state_;
   Line* buffer_;
+  row_lows<Line> lows_;
   method wanted_;
   std::byte* ladder_memory_;
 };

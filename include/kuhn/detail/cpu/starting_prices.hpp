@@ -29,7 +29,7 @@ class starting_prices {
 
   /// Replaces the matching, the prices and the lists. Returns about how far each row is then from
   /// its best choice.
-  KUHN_NOINLINE double estimate(double spread, work_meter& meter) {
+  KUHN_COLD double estimate(double spread, work_meter& meter) {
     order_by_regret();
     match_greedily();
     // Prices stay near the scale of ordinary costs, whatever fillers the greedy matching used.

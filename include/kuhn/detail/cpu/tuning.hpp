@@ -2,6 +2,7 @@
 // sweeps on a Zen 3 core over eighteen cost families, from 64 to 4,096 a side and up to 1:2.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace kuhn::detail::cpu::tuning {
@@ -17,8 +18,15 @@ inline constexpr std::int64_t costs_per_thread = 200'000;
 /// The costs in one task that a thread claims.
 inline constexpr std::int64_t task_costs = 1 << 16;
 
-/// Contiguous lines that need converting are copied only if the copy stays near the core.
-inline constexpr std::int64_t converted_copy_bytes = 256 << 10;
+/// Contiguous lines that need converting are copied only if the copy stays in a cache.
+inline constexpr std::int64_t converted_copy_bytes = 3 << 20;
+/// Fetching a strided line takes as long as transposing this many, if the costs are in a cache of
+/// the size below and if not.
+inline constexpr std::int32_t cached_fetch_cost = 2;
+inline constexpr std::int32_t fetch_cost = 8;
+inline constexpr std::size_t cached_bytes = 512 << 10;
+/// The lines that are read for each row that the opening bids leave free.
+inline constexpr std::int64_t lines_per_free_row = 2;
 /// Computed costs are stored up to this size, and recomputed a line at a time beyond it.
 inline constexpr std::int64_t computed_copy_bytes = 272 << 20;
 
@@ -28,16 +36,32 @@ inline constexpr std::int32_t listed_minima = 12;
 inline constexpr std::int32_t largest_refresh_batch = 128;
 inline constexpr std::int64_t list_bids_per_row = 6;
 
+/// Past this size a matrix comes from memory, which gives a core half as much again for each
+/// second when several lines are read at once.
+inline constexpr std::size_t last_cache_bytes = 24 << 20;
+inline constexpr std::int32_t memory_streams = 4;
+inline constexpr std::int64_t prefetched_columns = 24;
+
+/// The most that is read, in lines, to find columns that every row forbids.
+inline constexpr std::int64_t dead_column_lines = 16;
+
 inline constexpr std::int32_t bid_rounds = 3;
+/// Column reduction pays once a few rows are free, and one more in so many.
 inline constexpr std::int32_t reduction_free_rows = 3;
+inline constexpr std::int32_t reduction_rows_per_free = 16;
 /// With fewer rows, the dense method is always the quickest.
 inline constexpr std::int32_t ladder_rows = 32;
 /// Shorter lines are searched whole.
 inline constexpr std::int32_t list_cols = 232;
+/// Rows over columns, from which the first pass may make the lists. With many rows it waits for
+/// memory, and they cost little more.
+inline constexpr double near_square = 0.75;
+inline constexpr double large_near_square = 0.55;
+inline constexpr std::int32_t many_rows = 2048;
+/// From this many equally good columns, rows do better on whole lines.
+inline constexpr std::int32_t wide_tie = 32;
 /// Lists are made at once if the opening bids leave this share of the rows free.
-inline constexpr double list_free_share = 0.25;
-/// From this many rows, the first pass waits for memory, and makes the lists at no extra cost.
-inline constexpr std::int32_t list_opening_rows = 2048;
+inline constexpr double list_free_share = 0.33;
 
 /// Shares of the rows left free by the opening bids.
 inline constexpr double crowded_share = 0.6;

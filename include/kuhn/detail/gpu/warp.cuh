@@ -28,7 +28,7 @@ extern __shared__ __align__(16) unsigned char dynamic_shared[];
 #define KUHN_COUNT(what, amount)
 #endif
 
-#define KUHN_DEVICE __device__ KUHN_INLINE
+#define KUHN_DEVICE __device__ __forceinline__
 
 namespace kuhn::detail::gpu {
 

@@ -13,6 +13,10 @@
 // Empty, because the standard library writes __attribute__((__noinline__)).
 #define __noinline__
 
+// Forcing it would more than double the time that the kernels take to compile.
+#undef __forceinline__
+#define __forceinline__ inline
+
 // It would silently become a variable of each thread.
 #undef __shared__
 #define __shared__ _Pragma("GCC error \"the stand-in has only dynamic shared memory\"")
