@@ -77,4 +77,13 @@ auto assign(const basic_view<Costs, host_memory, IsBatch>& view, threads team) {
   return assign<Index>(view, options{}, team);
 }
 
+/// Chosen only where no device call fits, to say why.
+template <class Index = void, class Costs, class Memory, bool IsBatch,
+          class = std::enable_if_t<std::is_same_v<Memory, device_memory>>>
+void assign(const basic_view<Costs, Memory, IsBatch>& /*view*/, ...) {
+  static_assert(sizeof(Costs) == 0,
+                "kuhn: a view of device memory needs <kuhn/kuhn.cuh>, and takes a stream, not "
+                "threads");
+}
+
 }  // namespace kuhn

@@ -193,7 +193,7 @@ TEST_CASE("Buffers on two devices are refused") {
   cudaFree(total);
 }
 
-#else
+#endif
 
 TEST_CASE("A call that allocates does not spoil another stream's capture") {
   const on_card<float> costs({4, 1, 3, 2});
@@ -207,8 +207,6 @@ TEST_CASE("A call that allocates does not spoil another stream's capture") {
   cudaGraphDestroy(graph);
   cudaStreamDestroy(captured);
 }
-
-#endif
 
 TEST_CASE("A failed CUDA call throws, and leaves no error behind") {
   const on_card<float> cost({1});

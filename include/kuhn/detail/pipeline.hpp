@@ -1,6 +1,7 @@
 // One problem from costs to outputs, the same on host and device.
 #pragma once
 
+#include <cstdint>
 #include <type_traits>
 
 #include <kuhn/detail/problem.hpp>
@@ -11,6 +12,19 @@
 #include <kuhn/detail/write_outputs.hpp>
 
 namespace kuhn::detail {
+
+/// A cost source overloads this to choose among equally good matchings. The whole team calls it.
+KUHN_EITHER_SIDE
+template <class Team, class Problem>
+KUHN_HOST_DEVICE void settle_ties(Team& /*team*/, const Problem& /*costs*/,
+                                  const matching& /*found*/) {}
+
+/// A cost source overloads this to add to the outputs, once `pairs` pairs are written.
+KUHN_EITHER_SIDE
+template <class Team, class Problem>
+KUHN_HOST_DEVICE void finish_outputs(Team& /*team*/, const Problem& /*costs*/,
+                                     const destination& /*to*/, std::int32_t /*pairs*/,
+                                     const rules& /*given*/) {}
 
 /// `solver(read)` fills `found` for the costs as `read` gives them, and returns an `attempt`. The
 /// whole team calls it, and gets the same answer, with `found` visible to all. It is never given an
@@ -34,6 +48,7 @@ KUHN_HOST_DEVICE KUHN_INLINE void solve_problem(Team& team, const Problem& costs
     if (is_solved && given.limit < infinity) {
       drop_pairs_at_limit(team, costs, found, given);
     }
+    if (is_solved) settle_ties(team, costs, found);
     sums = is_solved ? take_tally(team, costs, found) : tally{};
     // A rewritten problem has the same matching, but the duals of the attempt before it stand.
     if (is_solved && read.kind > reading::stage::scaled_down) break;
@@ -55,6 +70,7 @@ KUHN_HOST_DEVICE KUHN_INLINE void solve_problem(Team& team, const Problem& costs
     team.sync();
   }
   write_matching(team, to, form, found, result.status, sums, given);
+  finish_outputs(team, costs, to, sums.pairs, given);
 }
 
 }  // namespace kuhn::detail

@@ -18,6 +18,8 @@ inline constexpr double overflow_threshold = 0x1p960;
 /// row stands.
 inline constexpr double near_overflow = 0x1p1008;
 inline constexpr double overflow_scale = 0x1p-100;
+/// Below this, sums of a few integers and halves are exact.
+inline constexpr double exact_integers = 0x1p50;
 
 /// Whether an infinite sum may have hidden a pair that was needed. `magnitude` is the solver's.
 KUHN_HOST_DEVICE inline bool may_have_overflowed(status outcome, const tally& found,
@@ -46,7 +48,7 @@ template <class T>
 KUHN_HOST_DEVICE bool is_in_doubt(const tally& found, double magnitude, std::int32_t rows,
                                   const rules& given) {
   if constexpr (std::is_integral_v<T>) {
-    return sizeof(T) == 8 && magnitude >= 0x1p50 && given.limit > -0x1p64;
+    return sizeof(T) == 8 && magnitude >= exact_integers && given.limit > -0x1p64;
   } else {
     // Float costs leave 29 bits of a double spare. Doubles may lose what any long sum would.
     constexpr double headroom = sizeof(T) == 8 ? 0x1p10 : 0x1p24;
@@ -56,6 +58,14 @@ KUHN_HOST_DEVICE bool is_in_doubt(const tally& found, double magnitude, std::int
         found.costs.next == 0 && total == rows * found.costs.top && total < infinity;
     return !is_one_value || magnitude > headroom * found.costs.top;
   }
+}
+
+/// Whether an auction's prices, which rose to `peak`, stayed near the matched costs, so that none
+/// of those was rounded away.
+template <class Line>
+KUHN_HOST_DEVICE bool prices_kept_precision(double peak, double largest_matched, bool is_integer) {
+  return (is_integer && peak < exact_integers) ||
+         peak <= largest_matched * (sizeof(Line) == 8 ? 0x1p12 : 0x1p24);
 }
 
 template <class Solver, class = void>

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include "allocations.hpp"
 #include "capture.hpp"
@@ -35,10 +36,17 @@ cudaError_t allocate_at_once(const char* call, void** pointer, std::size_t bytes
   return remember(allocate_into(pointer, bytes, type, current_device));
 }
 
+cudaError_t enqueue_pool_call(const char* call, const shared_stream& stream, operation work) {
+  if (stream->capture == nullptr) {
+    if (const cudaError_t error = refuse_during_capture(call)) return error;
+  }
+  return enqueue(call, stream, std::move(work));
+}
+
 cudaError_t allocate_on_stream(void** pointer, std::size_t bytes, int device,
                                const shared_stream& stream) {
   guard_allocation("cudaMallocAsync", true, device);
-  if (const cudaError_t error = enqueue("cudaMallocAsync", stream, [] {})) return error;
+  if (const cudaError_t error = enqueue_pool_call("cudaMallocAsync", stream, [] {})) return error;
   return allocate_into(pointer, bytes, cudaMemoryTypeDevice, device);
 }
 
@@ -102,8 +110,8 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t handle) {
   return with_stream(handle, [&](const shared_stream& stream) {
     if (const cudaError_t error = check_freeable("cudaFreeAsync", pointer, false)) return error;
     // The memory goes when the operation does: after it has run, or with the graph that holds it.
-    return enqueue("cudaFreeAsync", stream,
-                   [owner = std::shared_ptr<void>(pointer, deallocate)] {});
+    return enqueue_pool_call("cudaFreeAsync", stream,
+                             [owner = std::shared_ptr<void>(pointer, deallocate)] {});
   });
 }
 

@@ -18,6 +18,8 @@ struct CUgraphExec_st : CUgraph_st {};
 namespace standin::detail {
 namespace {
 
+thread_local cudaStreamCaptureMode thread_mode = cudaStreamCaptureModeGlobal;
+
 struct open_captures : std::set<std::shared_ptr<capture_state>> {};
 
 }  // namespace
@@ -34,10 +36,12 @@ cudaError_t invalidate(capture_state& capture, const std::string& what, cudaErro
 }
 
 cudaError_t refuse_during_capture(const char* call) {
+  if (thread_mode == cudaStreamCaptureModeRelaxed) return cudaSuccess;
   for (const auto& capture : immortal<open_captures>()) {
     const bool ours = capture->thread == std::this_thread::get_id();
-    if (capture->mode == cudaStreamCaptureModeGlobal ||
-        (ours && capture->mode == cudaStreamCaptureModeThreadLocal)) {
+    const bool both_global =
+        capture->mode == cudaStreamCaptureModeGlobal && thread_mode == cudaStreamCaptureModeGlobal;
+    if (both_global || (ours && capture->mode != cudaStreamCaptureModeRelaxed)) {
       return invalidate(*capture, call + std::string(" was called"));
     }
   }
@@ -45,6 +49,11 @@ cudaError_t refuse_during_capture(const char* call) {
 }
 
 }  // namespace standin::detail
+
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
+  std::swap(*mode, thread_mode);
+  return cudaSuccess;
+}
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t handle, cudaStreamCaptureMode mode) {
   return with_stream(handle, [&](const shared_stream& stream) {

@@ -22,7 +22,7 @@ cudaError_t record(stream_state& stream, operation work);
 cudaError_t invalidate(capture_state& capture, const std::string& what,
                        cudaError_t error = cudaErrorStreamCaptureUnsupported);
 
-// For calls that take no stream and are unsafe while any capture is open, such as cudaMalloc.
+// For calls that are not captured and are unsafe beside an open capture, such as cudaMalloc.
 cudaError_t refuse_during_capture(const char* call);
 
 }  // namespace standin::detail

@@ -28,6 +28,7 @@ TEST_CASE("a graph replays captured work and owns captured memory") {
 
 TEST_CASE("illegal calls spoil a capture") {
   const owned_stream stream;
+  const owned_stream other;
   const device_ints memory(1);
   const auto spoils = [&](const std::function<void()>& call) {
     return causes(standin::fault::illegal_during_capture, [&] {
@@ -42,6 +43,7 @@ TEST_CASE("illegal calls spoil a capture") {
   CHECK(spoils([&] { cudaStreamQuery(stream); }));
   CHECK(spoils([&] { cudaDeviceSynchronize(); }));
   CHECK(spoils([&] { cudaMalloc(&pointer, 1); }));
+  CHECK(spoils([&] { cudaMallocAsync(&pointer, 1, other); }));
   CHECK(spoils([&] { memory.to_host(); }));
   CHECK(spoils([&] { launch({1, 1}, do_nothing); }));
   CHECK(causes(standin::fault::illegal_during_capture,

@@ -121,15 +121,13 @@ class ladder {
     return place_free_rows(infinity, task_.may_drop_rows);
   }
 
-  /// Whether the prices stayed near the matched costs, so that none of those was rounded away.
   bool kept_precision() const {
-    if (task_.is_integer && state_.peak < 0x1p50) return true;
     double largest = 0;
     for (std::int32_t row = 0; row < state_.rows; ++row) {
       const std::int32_t col = state_.col_of_row[row];
       largest = greater(largest, std::fabs(state_.u[row] + (col == unmatched ? 0 : state_.v[col])));
     }
-    return state_.peak <= largest * (sizeof(Line) == 8 ? 0x1p12 : 0x1p24);
+    return prices_kept_precision<Line>(state_.peak, largest, task_.is_integer);
   }
 
   /// The first pass. Returns `optimal` unless that shows the problem to have no solution.

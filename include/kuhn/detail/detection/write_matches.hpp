@@ -1,4 +1,4 @@
-// The last stage for a detection problem: from rows and columns to queries and targets.
+// What a detection problem adds to the pipeline: from rows and columns to queries and targets.
 #pragma once
 
 #include <cstdint>
@@ -10,12 +10,12 @@ namespace kuhn::detail {
 
 /// All bad queries cost the same for any target, so dealing again keeps the matching optimal.
 KUHN_HOST_DEVICE inline void put_bad_queries_in_order(const prepared_detections& costs,
-                                                      const extent& place,
+                                                      std::int32_t queries,
                                                       std::int32_t* col_of_query,
                                                       std::int32_t* query_of_col) {
   std::int32_t to_deal = 0;
   KUHN_ROLLED
-  for (std::int32_t query = 0; query < place.rows; ++query) {
+  for (std::int32_t query = 0; query < queries; ++query) {
     if (!costs.is_bad(query) || col_of_query[query] == unmatched) continue;
     query_of_col[col_of_query[query]] = unmatched;
     col_of_query[query] = unmatched;
@@ -30,6 +30,20 @@ KUHN_HOST_DEVICE inline void put_bad_queries_in_order(const prepared_detections&
   }
 }
 
+KUHN_EITHER_SIDE
+template <class Team>
+KUHN_HOST_DEVICE KUHN_INLINE void settle_ties(Team& team, const problem<prepared_detections>& costs,
+                                              const matching& found) {
+  if (costs.matrix.faults.has_bad_query == 0) return;
+  const bool flip = costs.is_transposed;
+  if (team.rank() == 0) {
+    put_bad_queries_in_order(costs.matrix, flip ? costs.cols : costs.rows,
+                             flip ? found.row_of_col : found.col_of_row,
+                             flip ? found.col_of_row : found.row_of_col);
+  }
+  team.sync();
+}
+
 KUHN_HOST_DEVICE KUHN_INLINE std::int64_t read_back(index_pointer written, std::int64_t at) {
   if (!written) return 0;
   return written.is_wide ? static_cast<const std::int64_t*>(written.data)[at]
@@ -39,13 +53,16 @@ KUHN_HOST_DEVICE KUHN_INLINE std::int64_t read_back(index_pointer written, std::
 /// Turns the written rows and columns into the image's queries and targets.
 KUHN_EITHER_SIDE
 template <class Team>
-KUHN_HOST_DEVICE KUHN_INLINE void name_pairs(Team& team, const destination& to,
-                                             const prepared_detections& own, std::int32_t pairs,
-                                             bool is_offset) {
+KUHN_HOST_DEVICE KUHN_INLINE void finish_outputs(Team& team,
+                                                 const problem<prepared_detections>& costs,
+                                                 const destination& to, std::int32_t pairs,
+                                                 const rules& given) {
+  team.sync();
+  const prepared_detections& own = costs.matrix;
   const detection_matrix& source = own.source;
   const extent& place = to.place;
-  const std::int64_t written_offset = is_offset ? place.first_col : 0;
-  const std::int64_t wanted_offset = is_offset ? source.first_target : 0;
+  const std::int64_t written_offset = given.offset_pair_cols ? place.first_col : 0;
+  const std::int64_t wanted_offset = given.offset_pair_cols ? source.first_target : 0;
   KUHN_ROLLED
   for (std::int32_t slot = team.rank(); slot < place.slots; slot += team.size()) {
     const std::int64_t at = place.first_slot + slot;
@@ -57,37 +74,6 @@ KUHN_HOST_DEVICE KUHN_INLINE void name_pairs(Team& team, const destination& to,
     to.out.pair_col.store(at, col % source.targets + wanted_offset);
   }
   if (team.rank() == 0) own.out->has_bad_query.store(place.index, own.faults.has_bad_query);
-}
-
-/// The common pipeline, and then the two stages above. The back ends find it by `costs`' type.
-KUHN_EITHER_SIDE
-template <class Team, class Solver>
-KUHN_HOST_DEVICE KUHN_INLINE void solve_problem(Team& team,
-                                                const problem<prepared_detections>& costs,
-                                                const rules& given, Solver& solver,
-                                                const matching& found, double* saved_duals,
-                                                const destination& to) {
-  solve_problem<Team, problem<prepared_detections>, Solver>(team, costs, given, solver, found,
-                                                            saved_duals, to);
-  team.sync();
-  const prepared_detections& own = costs.matrix;
-  // With good targets every cost is finite. So the problem was solved, or else handed over to a
-  // later launch, which writes every output again.
-  std::int32_t pairs = own.faults.has_bad_target != 0 ? 0 : costs.rows;
-  if (pairs > 0 && (own.faults.has_bad_query != 0 || given.may_drop_rows)) {
-    const bool flip = costs.is_transposed;
-    if (team.rank() == 0) {
-      put_bad_queries_in_order(own, to.place, flip ? found.row_of_col : found.col_of_row,
-                               flip ? found.col_of_row : found.row_of_col);
-    }
-    team.sync();
-    const tally sums = take_tally(team, costs, found);
-    write_matching(team, to, {costs.rows, costs.cols, flip, false}, found, status::optimal, sums,
-                   given);
-    pairs = sums.pairs;
-    team.sync();
-  }
-  name_pairs(team, to, own, pairs, given.offset_pair_cols);
 }
 
 }  // namespace kuhn::detail

@@ -211,15 +211,13 @@ class ladder {
     }
   }
 
-  /// Whether the prices stayed near the matched costs, so that none of those was rounded away.
   KUHN_DEVICE bool kept_precision() {
     const double largest_matched = largest_over_rows(team_, state_, [&](std::int32_t row) {
       const std::int32_t col = state_.col_of_row[row];
       if (col == unmatched) return is_limit_soft() ? 0 : ::fabs(state_.u[row]);
       return ::fabs(state_.u[row] + state_.v[col]);
     });
-    return (is_integer && all_.peak < 0x1p50) ||
-           all_.peak <= largest_matched * (sizeof(Line) == 8 ? 0x1p12 : 0x1p24);
+    return prices_kept_precision<Line>(all_.peak, largest_matched, is_integer);
   }
 
   list_market<Problem>& all_;

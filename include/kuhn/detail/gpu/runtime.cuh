@@ -39,21 +39,15 @@ inline bool is_capturing(cudaStream_t stream) {
 }
 
 /// While another stream is being captured, a pool's calls would fail and spoil that capture. This
-/// lets the thread make them for as long as it lives. The stand-in has no such rule.
+/// lets the thread make them for as long as it lives.
 class relaxed_capture_scope {
  public:
-  relaxed_capture_scope() { exchange(other_mode_); }
+  relaxed_capture_scope() { cudaThreadExchangeStreamCaptureMode(&other_mode_); }
   relaxed_capture_scope(const relaxed_capture_scope&) = delete;
   relaxed_capture_scope& operator=(const relaxed_capture_scope&) = delete;
-  ~relaxed_capture_scope() { exchange(other_mode_); }
+  ~relaxed_capture_scope() { cudaThreadExchangeStreamCaptureMode(&other_mode_); }
 
  private:
-  static void exchange([[maybe_unused]] cudaStreamCaptureMode& mode) noexcept {
-#ifndef KUHN_STANDIN
-    cudaThreadExchangeStreamCaptureMode(&mode);
-#endif
-  }
-
   cudaStreamCaptureMode other_mode_ = cudaStreamCaptureModeRelaxed;
 };
 
