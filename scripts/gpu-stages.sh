@@ -41,8 +41,6 @@ stage_build_python() {
   install_offline --target .deps/lapx "$lapx"
   # Only birder's kernel is wanted, and the package's front page imports a dozen large libraries.
   : >"$site/birder/__init__.py"
-  # compare.py imports POT for its CPU suites, and that wheel alone is 32 MB.
-  : >"$site/ot.py"
   # Architecture 80 lets the build be tried where there is no card.
   CUDAARCHS=$(nvidia-smi -L >/dev/null && echo native || echo 80-real) \
     install_offline --target "$site" -Cbuild-dir=build/gpu-python -Ccmake.define.KUHN_CUDA=ON .

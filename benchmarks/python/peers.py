@@ -6,13 +6,13 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 import lapcpp
 import laprust
 import numpy as np
-import ot
 import scipy.optimize
 import torch
 
@@ -103,16 +103,22 @@ def _like_lapjv(name: str, function: Callable[..., Any], **details: Any) -> Cont
     return Contender(name, _NumpySolver(function, arguments, ("cost_limit",), **details))
 
 
-def _emd(costs: np.ndarray) -> Pairs:
+def _emd(emd: Callable[..., np.ndarray], costs: np.ndarray) -> Pairs:
     rows, cols = costs.shape
     if rows > cols:
-        return _emd(costs.T)[::-1]
+        return _emd(emd, costs.T)[::-1]
     supply = np.ones(rows)
     if rows < cols:  # One more source, at no cost, takes the columns that are left over.
         supply = np.append(supply, cols - rows)
         costs = np.pad(costs, ((0, 1), (0, 0)))
-    plan = ot.emd(supply, np.ones(cols), np.ascontiguousarray(costs, np.float64), 2**31 - 1)
+    plan = emd(supply, np.ones(cols), np.ascontiguousarray(costs, np.float64), 2**31 - 1)
     return np.arange(rows), plan[:rows].argmax(1)
+
+
+def _pot(problem: Problem) -> Call | None:
+    import ot  # Here, so that the suites that leave POT out do not need it.
+
+    return _NumpySolver(partial(_emd, ot.emd))(problem)
 
 
 def _as_float_tensor(costs: Array) -> torch.Tensor:
@@ -200,7 +206,7 @@ SCIPY = Contender(
         ("maximize",),
     ),
 )
-POT = Contender("POT", _NumpySolver(_emd))
+POT = Contender("POT", _pot)
 LAP = [
     _like_lapjv("lap", lap.lapjv, read_one=lambda maps: pairs_of_map(maps[0])),
     _like_lapjv("lapx lapjvx", lapx.lapjvx),

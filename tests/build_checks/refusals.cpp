@@ -25,6 +25,9 @@ void mistake(kuhn::outputs& out, const int* indices) { out.col_of_row = indices;
 auto mistake(int calls) {
   return kuhn::function_view([calls](int, int) mutable { return ++calls; }, 2, 2);
 }
+#elif defined(DEVICE_VIEW_WITHOUT_CUH)
+#include <kuhn/kuhn.hpp>
+void mistake(const float* costs) { kuhn::assign(kuhn::matrix_view(kuhn::on_device(costs), 2, 2)); }
 #elif defined(HOST_VIEW_ON_A_STREAM)
 #include <kuhn/kuhn.cuh>
 void mistake(const float* costs, cudaStream_t stream) {

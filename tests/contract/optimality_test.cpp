@@ -88,6 +88,19 @@ TEST_CASE("Floats are solved at any scale") {
   }
 }
 
+TEST_CASE("Doubles are solved on both sides of the sizes at which sums can overflow") {
+  dice random(10);
+  job call = make_job(cost_type::f64, {});
+  for (const int exponent : {900, 930, 959, 962, 996, 1007, 1010}) {
+    const matrix pattern = draw_pattern(random, family::points, 32, 70);
+    matrix costs = stretch(pattern, call.type, 0, std::scalbn(1.0L, exponent + 4));
+    call.problems.push_back({costs});
+    sprinkle(random, costs, facts(call.type).highest, 0.9);
+    call.problems.push_back({costs});
+  }
+  check_contract(call);
+}
+
 TEST_CASE("16-bit floats are read exactly, from the subnormals to the largest") {
   dice random(9);
   for (const cost_type type : {cost_type::f16, cost_type::bf16}) {
