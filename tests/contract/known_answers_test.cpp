@@ -88,6 +88,9 @@ TEST_CASE("A filler that must be used does not spoil the rest") {
       {"DBL_MAX, whose sums overflow", type::f64, {{d, d, 2}, {d, d, 1}, {3, 4, d}}, {{1, 2, 0}}},
       {"a sum that overflows, under a limit", type::f64,
        {{-d, 5, 9}, {9, -d, 9}, {-d, -d, 1}}, {{0, 1, 2}}, with_limit(4)},
+      {"subnormals, which scaling down rounds away", type::f64,
+       {{inf, inf, inf, inf, inf}, {0, d, d, -17 * DBL_TRUE_MIN, d}}, {{-1, 3}},
+       with(&options::partial)},
       {"one huge cost has finite duals", type::f64, {{d / 4}}, {{0}}},
   });
 }

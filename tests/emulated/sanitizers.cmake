@@ -15,11 +15,9 @@ foreach(profile IN ITEMS t4 rtx4090 a100 h100)
   add_emulated_test(asan tests ${profile} ${seed} emulated_asan_tests ~[slow])
   add_emulated_test(asan fuzzer ${profile} ${seed} emulated_asan_fuzzer 100 1${seed}0000 70)
   add_emulated_test(tsan fuzzer ${profile} ${seed} emulated_tsan_fuzzer 60 2${seed}0000 40)
-  # ThreadSanitizer is ten times slower. One profile gets every test, below, and the others get
-  # those in which the card decides the path.
+  # The H100's turn is below.
   if(NOT profile STREQUAL h100)
-    add_emulated_test(tsan seatings ${profile} ${seed}
-      emulated_tsan_tests --filenames-as-tags [\#seating_test]~[slow])
+    add_emulated_test(tsan tests ${profile} ${seed} emulated_tsan_tests ~[slow])
   endif()
 endforeach()
 
