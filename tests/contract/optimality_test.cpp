@@ -101,6 +101,19 @@ TEST_CASE("Doubles are solved on both sides of the sizes at which sums can overf
   check_contract(call);
 }
 
+TEST_CASE("Bids do not push the price of a needed column out of reach") {
+  // Sixteen rows fight over column 1, which the last row must have at the largest cost.
+  matrix costs(20, 21, inf);
+  costs(0, 0) = 0x1p959L;
+  for (int row = 1; row <= 16; ++row) {
+    costs(row, 1) = 0;
+    costs(row, row + 1) = 0x1p1000L;
+  }
+  for (int row = 17; row < 20; ++row) costs(row, 18) = costs(row, 19) = 0;
+  costs(19, 1) = facts(cost_type::f64).highest;
+  check_contract(make_job(cost_type::f64, {costs}));
+}
+
 TEST_CASE("16-bit floats are read exactly, from the subnormals to the largest") {
   dice random(9);
   for (const cost_type type : {cost_type::f16, cost_type::bf16}) {

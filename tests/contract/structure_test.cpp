@@ -72,5 +72,20 @@ TEST_CASE("Duplicated rows are solved, with and without spare columns or a limit
   }
 }
 
+TEST_CASE("Repeated rows are solved where some are dropped, or differ in one cost") {
+  dice random(3);
+  for (const int rows : {24, side() / 3 + 24}) {
+    matrix costs = ordinary_costs(random, cost_type::f64, rows, rows + 2, family::ties);
+    sprinkle(random, costs, inf, 0.8);
+    for (int row = 0; row < rows; ++row) {
+      for (int col = 0; col < costs.cols; ++col) costs(row, col) = costs(row % 4, col);
+    }
+    costs(rows - 1, 1) = -2000;
+    check_both_ways(cost_type::f64, costs);
+    check_both_ways(cost_type::f64, costs, with(&options::partial));
+    check_both_ways(cost_type::f64, costs, with_limit(0));
+  }
+}
+
 }  // namespace
 }  // namespace kuhn::test

@@ -13,6 +13,7 @@
 
 #include "host/allocation_count.hpp"
 #include "host/float_calls.hpp"
+#include "support/scene.hpp"
 #include "support/testing.hpp"
 
 namespace kuhn::test {
@@ -177,6 +178,23 @@ TEST_CASE("Cancelling keeps the finished problems and fails the rest") {
     CHECK(map_of(found) == (is_cancelled ? indices(found.rows, -1) : map_of(whole)));
     CHECK(std::isnan(found.total[index]) == is_cancelled);
   }
+}
+
+TEST_CASE("The slots of cancelled detections still name their layer and image") {
+  constexpr int layers = 3;
+  constexpr int queries = 3000;
+  constexpr int targets = 200;
+  scene call{layers, queries, 1, {targets}};
+  call.logits.assign(std::size_t{layers} * queries, 0);
+  call.boxes.assign(4 * call.logits.size(), 0.5);
+  call.labels.assign(targets, 0);
+  call.target_boxes.assign(4 * call.labels.size(), 0.25);
+  call.given.progress = [](double /*share*/) { return false; };
+  const matches found = backend::match(call);
+  CHECK(found.status == std::vector(layers, status::cancelled));
+  CHECK(found.pair_layer.back() == layers - 1);
+  CHECK(found.pair_image == std::vector(std::size_t{layers} * targets, 0));
+  CHECK(found.has_bad_query == std::vector<std::uint8_t>(layers, 0));
 }
 
 TEST_CASE("One long solve can be cancelled, by any method") {

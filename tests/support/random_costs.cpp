@@ -51,6 +51,16 @@ number any_filler(dice& random, cost_type type) {
   return round_to(type, random.chance(0.5) ? size : -size);
 }
 
+/// Keeps the first few rows, or columns, and repeats them over the others.
+void repeat_lines(dice& random, matrix& costs) {
+  const bool repeats_rows = random.chance(0.5);
+  const int rows = repeats_rows ? random.between(1, (costs.rows + 1) / 2) : costs.rows;
+  const int cols = repeats_rows ? costs.cols : random.between(1, (costs.cols + 1) / 2);
+  for (int row = 0; row < costs.rows; ++row) {
+    for (int col = 0; col < costs.cols; ++col) costs(row, col) = costs(row % rows, col % cols);
+  }
+}
+
 }  // namespace
 
 matrix draw_pattern(dice& random, family kind, int rows, int cols) {
@@ -102,11 +112,12 @@ matrix hostile_costs(dice& random, cost_type type, int rows, int cols, bool maxi
                                          : all_families[random.bits() % all_families.size()];
   matrix costs = stretch_anyhow(random, draw_pattern(random, kind, rows, cols), type);
   if (random.chance(0.35)) overwrite_some(random, costs, any_filler(random, type));
-  if (is_integer(type) || costs.values.empty()) return costs;
+  if (costs.values.empty()) return costs;
 
   const number forbidden = maximize ? -inf : inf;
-  if (random.chance(0.3)) overwrite_some(random, costs, forbidden);
-  if (random.chance(0.1)) {
+  if (!is_integer(type) && random.chance(0.3)) overwrite_some(random, costs, forbidden);
+  if (random.chance(0.12)) repeat_lines(random, costs);
+  if (!is_integer(type) && random.chance(0.1)) {
     const number invalid = random.one_of({nan, -nan, -forbidden});
     costs.values[random.bits() % costs.values.size()] = invalid;
     if (random.chance(0.3)) overwrite_some(random, costs, invalid);

@@ -60,7 +60,7 @@ matrix ordinary_costs(dice& random, cost_type type, int rows, int cols,
 /// Overwrites about this share of the entries.
 void sprinkle(dice& random, matrix& costs, number value, double share);
 
-/// Costs of any family and scale, at times with a filler, infinities and NaN.
+/// Costs of any family and scale, at times with a filler, repeated lines, infinities and NaN.
 matrix hostile_costs(dice& random, cost_type type, int rows, int cols, bool maximize);
 
 }  // namespace kuhn::test

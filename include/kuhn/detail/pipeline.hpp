@@ -26,6 +26,10 @@ KUHN_HOST_DEVICE void finish_outputs(Team& /*team*/, const Problem& /*costs*/,
                                      const destination& /*to*/, std::int32_t /*pairs*/,
                                      const rules& /*given*/) {}
 
+/// The same for a problem that was cancelled, perhaps before its matrix was made.
+template <class Costs>
+void finish_cancelled_outputs(const Costs& /*costs*/, const extent& /*place*/) {}
+
 /// `solver(read)` fills `found` for the costs as `read` gives them, and returns an `attempt`. The
 /// whole team calls it, and gets the same answer, with `found` visible to all. It is never given an
 /// empty problem, must terminate even if its sums overflow, and must keep its prices whole numbers

@@ -126,12 +126,4 @@ struct reading {
   }
 };
 
-/// The most that one bid may move a price, given the largest magnitude among the rows' best costs.
-/// Without a cap, a filler that is merely second best would push prices out to its own size. The
-/// second bound keeps bids from overflowing the duals, even once they are scaled back: no cost that
-/// was scaled down passes 2^924.
-KUHN_HOST_DEVICE inline double largest_bid(double largest_best_cost) {
-  return lesser(64 * largest_best_cost, largest_best_cost > 0x1p924 ? 0x1p995 : 0x1p895);
-}
-
 }  // namespace kuhn::detail

@@ -14,12 +14,23 @@ namespace kuhn::detail {
 
 /// Below this, no sum of a cost and the solver's state rounds to infinity.
 inline constexpr double overflow_threshold = 0x1p960;
-/// Below this, a sum that does is longer than any path that the solver took. So a matching of every
-/// row stands.
+/// Below this, a sum that rounds to infinity is longer than any path that the solver took. So a
+/// matching of every row stands.
 inline constexpr double near_overflow = 0x1p1008;
 inline constexpr double overflow_scale = 0x1p-100;
 /// Below this, sums of a few integers and halves are exact.
 inline constexpr double exact_integers = 0x1p50;
+
+/// The most that one bid may move a price, given the largest magnitude among the rows' best costs.
+/// Without a cap, a filler that is merely second best would push prices out to its own size.
+KUHN_HOST_DEVICE inline double largest_bid(double largest_best_cost) {
+  // Leaves room for very many bids on one column.
+  constexpr double most = near_overflow * 0x1p-13;
+  // Prices are not counted in a peak. So unless the costs alone pass the threshold, prices must
+  // stay far below it, and finite if they are scaled back.
+  return lesser(64 * largest_best_cost,
+                largest_best_cost < overflow_threshold ? most * overflow_scale : most);
+}
 
 /// Whether an infinite sum may have hidden a pair that was needed. `magnitude` is the solver's.
 KUHN_HOST_DEVICE inline bool may_have_overflowed(status outcome, const tally& found,

@@ -196,8 +196,7 @@ KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_matching(Team& team, const destin
 
 /// Every output of a problem that was not solved.
 template <class T, class Team>
-KUHN_COLD void write_failure(Team& team, const destination& to, status outcome,
-                             const rules& given) {
+void write_failure(Team& team, const destination& to, status outcome, const rules& given) {
   const problem_form form{0, 0, false, std::is_integral_v<T>};
   write_duals(team, to, form, {}, false, given, reading::first<T>(given));
   write_matching(team, to, form, {}, outcome, {}, given);

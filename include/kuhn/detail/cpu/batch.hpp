@@ -122,15 +122,21 @@ class batch_plan {
              work_meter& meter) const {
     lone_thread team;
     const destination to{out, place, shape_.rows, shape_.cols};
-    if (meter.is_cancelled()) return write_failure<T>(team, to, status::cancelled, rules_);
+    if (meter.is_cancelled()) return write_cancelled(to);
     try {
       meter.begin_problem(std::int64_t{place.rows} * place.cols);
       const auto costs = short_side_first(own.matrices.make(costs_, place), place);
       const attempts<decltype(costs)> back_end{costs, own, size_.copy, helpers, meter};
       solve_problem(team, costs, rules_, back_end, own.core.found(), own.saved_duals, to);
     } catch (const cancellation&) {
-      write_failure<T>(team, to, status::cancelled, rules_);
+      write_cancelled(to);
     }
+  }
+
+  KUHN_COLD void write_cancelled(const destination& to) const {
+    lone_thread team;
+    write_failure<T>(team, to, status::cancelled, rules_);
+    finish_cancelled_outputs(costs_, to.place);
   }
 
   const Costs& costs_;

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include <kuhn/detail/cpu/market.hpp>
-#include <kuhn/detail/reading.hpp>
+#include <kuhn/detail/retry.hpp>
 
 namespace kuhn::detail::cpu {
 

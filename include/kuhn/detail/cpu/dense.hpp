@@ -9,8 +9,17 @@
 #include <kuhn/detail/cpu/lows.hpp>
 #include <kuhn/detail/cpu/market.hpp>
 #include <kuhn/detail/cpu/tuning.hpp>
+#include <kuhn/detail/cpu/twins.hpp>
 
 namespace kuhn::detail::cpu {
+
+/// Takes `col`, which `row` holds, out of a search on whole lines.
+KUHN_INLINE void settle(const market& state, std::int32_t place, std::int32_t col, std::int32_t row,
+                        double distance) {
+  state.settled[place] = {distance, state.v[col], col, row};
+  state.v[col] = -infinity;
+  state.distance[col] = infinity;
+}
 
 constexpr std::int64_t dense_step_work(std::int64_t cols) { return 2 * cols + tuning::bid_work; }
 
@@ -31,10 +40,20 @@ class dense_method {
     const std::int32_t rows = work_.state.rows;
     if (rows_with_lows_ < rows && find_lows(work_, rows_with_lows_, rows)) rows_with_lows_ = rows;
     const bool has_lows = rows_with_lows_ >= rows;
-    if (!has_lows) work_.lines->expect_all();
+    if (!has_lows && work_.lines->lies_across()) work_.lines->expect_all();
     if (!KUHN_FOR_ACTIVE_ISA(open_bidding<Line>)(work_, has_lows)) return false;
     work_.lines->expect(tuning::lines_per_free_row * work_.state.free_count);
     return true;
+  }
+  /// Right after the opening bids. Returns true if so few rows differ that searches on whole lines
+  /// are the quickest method.
+  bool find_twins() const {
+    market& state = work_.state;
+    const bool may_have_many = state.rows >= tuning::twin_rows && state.free_count * 2 > state.rows;
+    if (!may_have_many || !work_.lines->are_stored()) return false;
+    const double distinct = state.rows - link_twins(state, *work_.lines);
+    return distinct < state.rows * tuning::distinct_share &&
+           distinct * state.rows <= tuning::distinct_rows * state.cols;
   }
   /// Does nothing unless it is valid and likely to pay.
   void reduce_free_cols() const {
@@ -47,7 +66,10 @@ class dense_method {
     work_.lines->expect_all();
     KUHN_FOR_ACTIVE_ISA(reduce_free_cols<Line>)(work_);
   }
-  void bid_again() const { KUHN_FOR_ACTIVE_ISA(bid_again<Line>)(work_); }
+  void bid_in_rounds() const {
+    for (std::int32_t round = 0; round < tuning::bid_rounds && work_.state.free_count > 0; ++round)
+      KUHN_FOR_ACTIVE_ISA(bid_again<Line>)(work_);
+  }
   search_result search(std::int32_t row) const {
     return KUHN_FOR_ACTIVE_ISA(search<Line>)(work_, row);
   }

@@ -6,27 +6,32 @@ KUHN_ISA bool open_bidding(const job<Line>& work, bool has_lows) {
   market state = work.state;
   state.clear_columns();
 
+  line_source<Line>& lines = *work.lines;
+  const row_lows<Line> lows = work.lows;
+  const bool is_long =
+      state.cols >= 2 * stretch && state.cols <= lows.most_cols && !lines.are_stored();
   double largest_best = 0;
   for (std::int32_t row = 0; row < state.rows; ++row) {
     const Line* line = nullptr;
-    two_lowest lowest{};
-    std::int32_t col = unmatched;
-    if (has_lows) {
-      lowest = {work.lows.best[row], work.lows.second[row]};
-      col = static_cast<std::int32_t>(work.lows.best_col[row]);
-    } else {
-      line = work.lines->line(row, work.buffer);
-      lowest = scan_costs(line, state.cols);
+    bool is_known = has_lows;
+    if (!has_lows) {
+      line = lines.line(row, work.buffer);
+      is_known = is_long && scan_along<Line>({line, 0}, 1, state.cols, state.cols, lows.from(row));
       work.meter.spend(state.cols);
     }
+    const two_lowest lowest =
+        is_known ? two_lowest{lows.best[row], lows.second[row]} : scan_costs(line, state.cols);
     if (!is_valid_cost(lowest.best)) return false;
+
+    const auto best = static_cast<Line>(lowest.best);
     const bool is_unique = lowest.best < lowest.second;
+    std::int32_t col = is_known ? static_cast<std::int32_t>(lows.best_col[row]) : unmatched;
     if (!(lowest.best < state.limit)) {
       col = unmatched;
-    } else if (!has_lows || (!is_unique && !state.is_free(col))) {
-      if (has_lows) line = work.lines->line(row, work.buffer);
-      col =
-          locate(line, state.cols, static_cast<Line>(lowest.best), state.free_col_bits, is_unique);
+    } else if (!is_known || (!is_unique && !state.is_free(col))) {
+      col = lines.lies_across() ? lines.find_free(work.state, row, col, best)
+                                : locate(has_lows ? lines.line(row, work.buffer) : line, state.cols,
+                                         best, state.free_col_bits, is_unique);
     }
     note_opening_bid(state, row, col, lowest, largest_best);
   }
@@ -124,7 +129,7 @@ KUHN_ISA KUHN_INLINE double relax(const market& state, const Line* line, std::in
         relax_lanes<IsFirst>(state, col + step, load_doubles(line + col + step), offset, from);
     nearest = min(min(first, second), nearest);
   }
-  KUHN_TAIL_LOOP
+  KUHN_NO_UNROLL
   for (; col < state.cols; col += step) {
     const doubles costs = load_doubles_within(line, col, state.cols);
     nearest = min(relax_lanes<IsFirst>(state, col, costs, offset, from), nearest);
@@ -150,9 +155,13 @@ KUHN_ISA search_result search(const job<Line>& work, std::int32_t source) {
       sink = col;
       break;
     }
-    state.settled[settled_count++] = {nearest, state.v[col], col, row};
-    state.v[col] = -infinity;
-    state.distance[col] = infinity;
+    settle(state, settled_count++, col, row, nearest);
+    if (state.has_twins) {
+      for (std::int32_t twin = state.next_twin[row]; twin != row; twin = state.next_twin[twin]) {
+        const std::int32_t held = state.col_of_row[twin];
+        if (held != unmatched) settle(state, settled_count++, held, twin, nearest);
+      }
+    }
     const double offset = nearest - state.u[row];
     exit.offer(offset, row);
     nearest = relax<false>(state, work.lines->line(row, work.buffer), row, offset);

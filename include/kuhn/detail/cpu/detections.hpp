@@ -8,8 +8,8 @@
 #include <kuhn/detail/cpu/lay_out.hpp>
 #include <kuhn/detail/cpu/matrix_maker.hpp>
 #include <kuhn/detail/cpu/runs.hpp>
+#include <kuhn/detail/detection/hooks.hpp>
 #include <kuhn/detail/detection/prepared.hpp>
-#include <kuhn/detail/detection/write_matches.hpp>
 #include <kuhn/detail/team.hpp>
 
 namespace kuhn::detail::cpu {

@@ -16,11 +16,11 @@
 #define KUHN_FALLBACK
 #endif
 
-// -O3 would peel every short loop over a line's tail, at a cost in compile time and none in speed.
+// -O3 would unroll or peel these loops, at a cost in compile time and none in speed.
 #if defined(__GNUC__) && !defined(__NVCC__)
-#define KUHN_TAIL_LOOP _Pragma("GCC unroll 1")
+#define KUHN_NO_UNROLL _Pragma("GCC unroll 1")
 #else
-#define KUHN_TAIL_LOOP
+#define KUHN_NO_UNROLL
 #endif
 
 #define KUHN_TARGET_AVX2 __attribute__((target("avx2,fma,bmi,popcnt")))

@@ -47,20 +47,24 @@ class ladder {
     if (const status opened = open(); opened != status::optimal) return opened;
 
     const double crowding = static_cast<double>(state_.free_count) / state_.rows;
-    // The pipeline answers such a peak by scaling the costs down and asking again.
     const bool is_easy = crowding <= tuning::list_free_share && allowed != method::auction;
+    // The pipeline answers such a peak by scaling the costs down and asking again. An easy problem
+    // gets only plain bids and searches, which end at any size.
     if (state_.peak >= (is_easy ? near_overflow : overflow_threshold)) return status::infeasible;
 
+    is_repetitive_ = dense_.find_twins();
     const bool is_crowded = crowding > tuning::crowded_share;
     const bool needs_auction = crowding > tuning::very_crowded_share ||
                                (is_crowded && state_.rows >= tuning::crowded_auction_rows);
-    if (allowed == method::auction || (allowed == method::automatic && needs_auction)) {
+    if (allowed == method::auction ||
+        (allowed == method::automatic && needs_auction && !is_repetitive_)) {
       return solve_from_prices(is_crowded, true);
     }
 
-    if (crowding > tuning::list_free_share && state_.cols >= tuning::list_cols) make_lists();
+    if (is_repetitive_) has_lists_ = false;
+    if (!is_easy && lists_may_pay()) make_lists();
     if (!has_lists_) dense_.reduce_free_cols();
-    bid_exactly();
+    if (!is_repetitive_) bid_exactly();
     const double patience = allowed == method::automatic ? auction_threshold() : infinity;
     const bool is_full = place_free_rows(patience, task_.may_drop_rows);
     if (!is_full && !task_.may_drop_rows) return status::infeasible;
@@ -200,25 +204,24 @@ class ladder {
                meter_);
       return;
     }
-    for (std::int32_t round = 0; round < tuning::bid_rounds && state_.free_count > 0; ++round) {
-      dense_.bid_again();
-    }
+    dense_.bid_in_rounds();
   }
 
   /// Only plain searches are sure to end once sums can overflow.
   bool has_headroom() const { return state_.peak < overflow_threshold; }
 
+  bool lists_may_pay() const { return state_.cols >= tuning::list_cols && !is_repetitive_; }
   double list_work() const { return state_.rows * static_cast<double>(lists_work(state_.cols)); }
   double auction_threshold() const {
-    return tuning::auction_patience * (list_work() + 5.0 * tuning::bid_work * state_.rows);
+    return tuning::auction_patience * (is_repetitive_ ? tuning::twin_patience : 1) *
+           (list_work() + 5.0 * tuning::bid_work * state_.rows);
   }
 
   /// Searches until every row is placed, or the work ahead exceeds `patience`. Returns false once
   /// it is plain that no full matching exists, unless it may go on regardless.
   KUHN_NOINLINE bool place_free_rows(double patience, bool goes_on) {
     const auto dense_step = static_cast<double>(dense_step_work(state_.cols));
-    const bool lists_may_pay = state_.cols >= tuning::list_cols;
-    bool uses_lists = has_lists_ && lists_may_pay;
+    bool uses_lists = has_lists_ && lists_may_pay();
     if (uses_lists) reach_.reset(true);
     double recent_work = 0;
     double recent_steps = 0;
@@ -237,7 +240,7 @@ class ladder {
       if (uses_lists) {
         // Searches that mostly run past the lists are quicker without them.
         uses_lists = recent_work < 1.5 * dense_step * recent_steps || recent_work < 32 * dense_step;
-      } else if (!has_lists_ && lists_may_pay && is_full && ahead > list_work()) {
+      } else if (!has_lists_ && lists_may_pay() && is_full && ahead > list_work()) {
         make_lists();
         bid_exactly();
         reach_.reset(true);
@@ -282,6 +285,7 @@ class ladder {
   starting_prices<Line> prices_;
   method wanted_ = method::automatic;
   bool has_lists_ = false;
+  bool is_repetitive_ = false;
   bool is_limit_soft_ = false;
   std::optional<double> final_peak_;
 };

@@ -49,14 +49,19 @@ class line_maker final : public line_source<typename Problem::line_type> {
     }
     const auto size = static_cast<std::size_t>(costs_.rows * copy_stride(costs_.cols));
     if (size > room_size) return;
-    const bool is_cached = size * sizeof(Line) <= tuning::cached_bytes;
-    const std::int64_t fetch_cost = is_cached ? tuning::cached_fetch_cost : tuning::fetch_cost;
-    // Of rows that choose at random, about rows / cols of the lines are wanted again.
-    if (is_read_by_columns() && (is_cached || costs_.rows * fetch_cost <= costs_.cols)) {
-      this->fetches_left_ = static_cast<std::int32_t>(costs_.rows / fetch_cost + 1);
-    } else {
-      this->stored_ = copy();
+    this->is_across_ = is_read_by_columns();
+    this->fetches_left_ = affordable_fetches(size * sizeof(Line));
+    if (!this->is_copy_pending()) this->stored_ = copy();
+  }
+
+  std::int32_t find_free(const market& state, std::int32_t row, std::int32_t col,
+                         Line cost) const override {
+    if constexpr (is_in_memory) {
+      for (std::int32_t at = col; at < costs_.cols; ++at) {
+        if (state.is_free(at) && read_(costs_(row, at), row, at) == cost) return at;
+      }
     }
+    return col;
   }
 
   KUHN_NOINLINE runs_of<Line> columns(piece part, Line* staged) const override {
@@ -65,20 +70,33 @@ class line_maker final : public line_source<typename Problem::line_type> {
         return {costs_.matrix.data + part.col * stride_along() + part.row, stride_along()};
       }
     }
-    if constexpr (is_in_memory)
-      read({part.row, part.col, part.rows, true}, part.cols, staged, part.rows);
+    read({part.row, part.col, part.rows, true}, part.cols, staged, part.rows);
     return {staged, part.rows};
   }
 
  private:
-  static constexpr bool is_in_memory = detail::is_stored<decltype(Problem::matrix)>;
+  static constexpr bool is_in_memory = is_stored<decltype(Problem::matrix)>;
   static constexpr bool is_native = is_in_memory && std::is_same_v<T, Line>;
+
+  /// The lines that may be fetched singly before a copy is made, or -1 to make it at once. Of rows
+  /// that choose at random, about rows / cols are wanted again.
+  std::int32_t affordable_fetches(std::size_t copy_bytes) const {
+    const std::int32_t rows = costs_.rows;
+    if (!is_in_memory) return -1;
+    const bool is_cached = copy_bytes <= tuning::cached_bytes;
+    if (!this->is_across_) {
+      // Here the first pass fetches every line too.
+      return !is_cached && rows < costs_.cols * tuning::near_square ? rows + rows / 2 : -1;
+    }
+    if (is_cached) return rows / tuning::cached_fetch_cost + 1;
+    return rows * tuning::fetch_cost <= costs_.cols ? rows / tuning::fetch_cost + 1 : -1;
+  }
 
   void compute(std::int32_t row, Line* line) const override {
     read({row, 0, costs_.cols, false}, 1, line, costs_.cols);
   }
 
-  KUHN_NOINLINE runs_of<Line> copy() const override {
+  KUHN_NOINLINE runs_of<Line> copy() override {
     const std::int64_t stride = copy_stride(costs_.cols);
     const bool by_columns = is_read_by_columns();
     const std::int32_t length = by_columns ? costs_.rows : costs_.cols;
@@ -151,7 +169,7 @@ class line_maker final : public line_source<typename Problem::line_type> {
     }
   }
 
-  void copy_columns(std::int32_t first, std::int32_t last, std::int64_t stride) const {
+  void copy_columns(std::int32_t first, std::int32_t last, std::int64_t stride) {
     const auto transpose = KUHN_FOR_ACTIVE_ISA(transpose<Line>);
     alignas(64) Line staged[piece::most_costs];
     for_each_piece(costs_.rows, first, last, [&](piece part) {

@@ -10,6 +10,7 @@
 #include <kuhn/detail/cpu/tuning.hpp>
 
 namespace kuhn::detail::cpu {
+/// The costs whose least is taken together: as many as a mask has bits.
 inline constexpr std::int32_t stretch = 64;
 }  // namespace kuhn::detail::cpu
 
@@ -65,8 +66,8 @@ KUHN_INLINE bool find_lows(const job<Line>& work, std::int32_t first, std::int32
   line_source<Line>& lines = *work.lines;
   const std::int32_t cols = work.task.cols;
   if (cols > work.lows.most_cols) return false;
-  if (lines.is_copy_pending()) return find_lows_across(work);
-  return cols >= stretch && lines.is_stored() && find_lows_along(work, first, last);
+  if (lines.lies_across()) return find_lows_across(work);
+  return cols >= stretch && lines.are_stored() && find_lows_along(work, first, last);
 }
 
 }  // namespace kuhn::detail::cpu

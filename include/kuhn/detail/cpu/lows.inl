@@ -10,7 +10,7 @@ KUHN_ISA bool scan_across(runs_of<Line> columns, piece part, row_lows<Line> lows
     vec<Line> sum = splat(Line{0});
     vec<Line> col = splat(static_cast<Line>(part.col));
     const std::uintptr_t ahead = tuning::prefetched_columns * columns.stride * sizeof(Line);
-    KUHN_TAIL_LOOP
+    KUHN_NO_UNROLL
     for (std::int32_t at = 0; at < part.cols; ++at, col += splat(Line{1})) {
       const Line* const column = columns.first + at * columns.stride;
       prefetch(column + row, ahead);
@@ -42,7 +42,7 @@ KUHN_ISA KUHN_INLINE vec<Line> least_of_stretch(const Line* line, std::int32_t s
       own_sum += first + second;
     }
   } else {
-    KUHN_TAIL_LOOP
+    KUHN_NO_UNROLL
     for (std::int32_t col = start; col < cols; col += step) {
       const vec<Line> costs = load_within(line, col, cols);
       least = min(costs, least);
@@ -78,8 +78,8 @@ KUHN_ISA KUHN_INLINE void look_into_stretch(const Line* line, std::int32_t cols,
 /// For lines of a stretch or more. Taking each stretch's least first saves two comparisons in
 /// three. A few lines take turns of `turn` costs. Returns false if a cost may be NaN.
 template <class Line>
-KUHN_ISA bool scan_along(runs_of<Line> lines, std::int32_t rows, std::int32_t cols,
-                         std::int32_t turn, row_lows<Line> lows) {
+KUHN_ISA KUHN_NOINLINE bool scan_along(runs_of<Line> lines, std::int32_t rows, std::int32_t cols,
+                                       std::int32_t turn, row_lows<Line> lows) {
   constexpr std::int32_t together = tuning::memory_streams;
   for (std::int32_t first = 0; first < rows; first += together) {
     const std::int32_t count = lesser(together, rows - first);
@@ -87,7 +87,7 @@ KUHN_ISA bool scan_along(runs_of<Line> lines, std::int32_t rows, std::int32_t co
     for (placed_lows<Line>& own : stretches) own.best = own.second = own.place = infinities<Line>();
     vec<Line> sum = splat(Line{0});
     for (std::int32_t from = 0; from < cols; from += turn) {
-      KUHN_TAIL_LOOP
+      KUHN_NO_UNROLL
       for (std::int32_t at = 0; at < count; ++at) {
         const Line* const line = lines.first + (first + at) * lines.stride;
         placed_lows<Line> own = stretches[at];
@@ -97,7 +97,7 @@ KUHN_ISA bool scan_along(runs_of<Line> lines, std::int32_t rows, std::int32_t co
       }
     }
     if (has_nan_lane<Line>(sum)) return false;
-    KUHN_TAIL_LOOP
+    KUHN_NO_UNROLL
     for (std::int32_t at = 0; at < count; ++at) {
       look_into_stretch(lines.first + (first + at) * lines.stride, cols, stretches[at],
                         lows.from(first + at));

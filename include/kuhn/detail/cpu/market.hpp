@@ -29,10 +29,13 @@ struct market : matching {
   double bid_cap = 0;
   double peak = 0;
   bool has_forbidden_row = false;
+  bool has_twins = false;
 
   std::uint32_t* free_col_bits;
   std::int32_t* free_rows;
   std::int32_t free_count = 0;
+  /// If `has_twins`: a ring of rows with the same costs.
+  std::int32_t* next_twin;
 
   double* distance;
   /// The row from which each column was reached: a double, to fill the same lanes as a distance.
@@ -47,6 +50,7 @@ struct market : matching {
         cols(most_cols),
         free_col_bits(memory.take<std::uint32_t>(divide_up(most_cols, 32))),
         free_rows(memory.take<std::int32_t>(most_rows + 1)),
+        next_twin(memory.take<std::int32_t>(most_rows)),
         distance(memory.take<double>(padded_length(most_cols))),
         predecessor(memory.take<double>(padded_length(most_cols))),
         settled(memory.take<settled_column>(most_rows)) {}

@@ -29,7 +29,7 @@ KUHN_INLINE void tabulate_in_blocks(Line* __restrict values, std::int32_t count,
   for (; start + block <= count; start += block) {
     for (std::int32_t at = 0; at < block; ++at) update(values, start + at, function);
   }
-  KUHN_TAIL_LOOP
+  KUHN_NO_UNROLL
   for (; start < count; ++start) update(values, start, function);
 }
 

@@ -55,7 +55,7 @@ KUHN_ISA KUHN_INLINE two_lowest scan_costs(const Line* line, std::int32_t cols) 
     even.add(odd.best);
     even.second = min(odd.second, even.second);
   }
-  KUHN_TAIL_LOOP
+  KUHN_NO_UNROLL
   for (; col < cols; col += step) {
     const vec<Line> costs = load_within(line, col, cols);
     even.add(costs);
@@ -96,7 +96,7 @@ KUHN_ISA KUHN_INLINE std::uint32_t matches(const T* values, std::int32_t count, 
     for (at = 0; at < 32; at += step) bits |= equal_bits(load(values + at), target) << at;
     return bits;
   }
-  KUHN_TAIL_LOOP
+  KUHN_NO_UNROLL
   for (; at + step <= count; at += step) bits |= equal_bits(load(values + at), target) << at;
   if (at < count) bits |= equal_bits(load_first(values + at, count - at), target) << at;
   return bits;

@@ -18,11 +18,11 @@ KUHN_ISA KUHN_NOINLINE T threshold_among(const T* values, std::int32_t most) {
   // Integer lanes as wide as T's. A true comparison is -1 in a vector, and 1 in a scalar.
   using counts = decltype((vec<T>{} < vec<T>{}) + 0);
   vec<T> negated = infinities<T>();
-  KUHN_TAIL_LOOP
+  KUHN_NO_UNROLL
   for (std::int32_t at = 0; at < 32; at += step) {
     const vec<T> own = load(values + at);
     counts below[2] = {};
-    KUHN_TAIL_LOOP
+    KUHN_NO_UNROLL
     for (const T* others = values; others < values + 32; others += 8) {
       KUHN_UNROLL
       for (std::int32_t other = 0; other < 8; ++other)
@@ -77,7 +77,7 @@ KUHN_ISA KUHN_INLINE bool take_values(const Line* line, const Line* next, const 
   if (start == cols) return !has_nan_lane<Value>(sum);
 
   for (std::int32_t at = 0; at < 32; at += step) store(values + start + at, infinities<Value>());
-  KUHN_TAIL_LOOP
+  KUHN_NO_UNROLL
   for (std::int32_t col = start; col < cols; ++col) values[col] = line[col] - v[col];
   for (std::int32_t at = 0; at < 32; at += step) {
     const vec<Value> value = load(values + start + at);
@@ -166,7 +166,7 @@ KUHN_ISA Value select(const Line* line, const Line* next, const Value* v, std::i
     list.cols[at] = 0;
     list.costs[at] = static_cast<Line>(infinity);
   }
-  KUHN_TAIL_LOOP
+  KUHN_NO_UNROLL
   for (std::int32_t at = 0; at < count; ++at) {
     list.cols[at] = found[at];
     list.costs[at] = line[found[at]];

@@ -51,6 +51,7 @@ namespace kuhn::detail::cpu {
 template <class Line>
 class shortlists {
   static constexpr bool is_narrow = std::is_same_v<Line, float>;
+  static constexpr auto no_cutoff = static_cast<Line>(infinity);
 
   struct bench {
     selection_scratch scratch;
@@ -87,11 +88,9 @@ class shortlists {
       state_.free_rows[row] = row;
     }
     // Few costs may be below a limit, and then they are quicker to find than the cheapest dozen.
-    if (are_prices_zero && std::fabs(limit_) < FLT_MAX / 2) {
-      cutoff_ = std::nextafter(static_cast<Line>(limit_), cutoff_);
-    }
-    refresh(state_.free_rows, state_.rows, are_prices_zero);
-    cutoff_ = static_cast<Line>(infinity);
+    const bool has_cutoff = are_prices_zero && std::fabs(limit_) < FLT_MAX / 2;
+    refresh(state_.free_rows, state_.rows, are_prices_zero,
+            has_cutoff ? std::nextafter(static_cast<Line>(limit_), no_cutoff) : no_cutoff);
   }
 
   const shortlist<Line>& list(std::int32_t row) const { return lists_[row]; }
@@ -129,13 +128,14 @@ class shortlists {
   }
 
   void refresh(std::int32_t row) {
-    rebuild(row, row, benches_[0], false);
+    rebuild(row, row, benches_[0], false, no_cutoff);
     meter_.spend(refresh_work());
   }
 
-  /// On all threads. With `are_prices_exact`, every price is zero or infinite.
+  /// On all threads. With `are_prices_exact`, every price is zero or infinite. Values from
+  /// `cutoff` up need not be listed.
   KUHN_NOINLINE void refresh(const std::int32_t* rows, std::int32_t count,
-                             bool are_prices_exact = false) {
+                             bool are_prices_exact = false, Line cutoff = no_cutoff) {
     const std::int32_t share = divide_up(count, team_.size());
     const auto most =
         static_cast<std::int32_t>(divide_up<std::int64_t>(tuning::task_costs, state_.cols));
@@ -144,7 +144,8 @@ class shortlists {
       const auto first = static_cast<std::int32_t>(index * part);
       const std::int32_t last = lesser(first + part, count);
       for (std::int32_t at = first; at < last; ++at) {
-        rebuild(rows[at], rows[lesser(at + 1, last - 1)], benches_[member], are_prices_exact);
+        rebuild(rows[at], rows[lesser(at + 1, last - 1)], benches_[member], are_prices_exact,
+                cutoff);
       }
       if (member == 0) meter_.keep_alive((last - first) * refresh_work());
     };
@@ -159,13 +160,14 @@ class shortlists {
   const selection_scratch& scratch() const { return benches_[0].scratch; }
 
  private:
-  void rebuild(std::int32_t row, std::int32_t next_row, const bench& own, bool are_prices_exact) {
+  void rebuild(std::int32_t row, std::int32_t next_row, const bench& own, bool are_prices_exact,
+               Line cutoff) {
     const Line* const line = lines_->line(row, own.buffer);
-    const Line* const next = lines_->is_stored() ? lines_->line(next_row, nullptr) : line;
+    const Line* const next = lines_->are_stored() ? lines_->line(next_row, nullptr) : line;
     // Float is twice as quick, and will do while the list is much deeper than its rounding.
     if constexpr (is_narrow) {
       if (!needs_double_[row] || are_prices_exact) {
-        bounds_[row] = select_narrow_(line, next, narrow_v_, state_.cols, cutoff_, row, own.scratch,
+        bounds_[row] = select_narrow_(line, next, narrow_v_, state_.cols, cutoff, row, own.scratch,
                                       lists_[row]);
         if (are_prices_exact) return;
         const double rounding = ::fabs(bounds_[row]) * FLT_EPSILON + FLT_MIN;
@@ -175,13 +177,12 @@ class shortlists {
       }
     }
     bounds_[row] =
-        select_(line, next, state_.v, state_.cols, cutoff_, row, own.scratch, lists_[row]);
+        select_(line, next, state_.v, state_.cols, cutoff, row, own.scratch, lists_[row]);
   }
 
   market& state_;
   line_source<Line>* lines_;
   double limit_;
-  Line cutoff_ = static_cast<Line>(infinity);
   crew& team_;
   work_meter& meter_;
   shortlist<Line>* lists_;

@@ -27,6 +27,7 @@ class solver {
     state_.rows = task.rows;
     state_.cols = task.cols;
     state_.limit = task.limit;
+    state_.has_twins = false;
     const job<Line> work{state_, task, &lines, buffer_, lows_, team, meter};
     if (!is_small(task.rows)) return solve_large(work);
     const status outcome = solve_small(work);
@@ -39,7 +40,7 @@ class solver {
       KUHN_FOR_ACTIVE_ISA(survey_line<Line>)(costs, count, task.limit, seen);
       meter.spend(count);
     };
-    if (lines.is_copy_pending()) {
+    if (lines.lies_across()) {
       alignas(64) Line staged[piece::most_costs];
       for_each_piece(task.rows, 0, task.cols, [&](piece part) {
         const runs_of<Line> from = lines.columns(part, staged);
@@ -62,9 +63,9 @@ class solver {
     dense_method<Line> dense(work);
     if (!dense.open_bidding()) return status::invalid_cost;
     if (state.has_forbidden_row && !work.task.may_drop_rows) return status::infeasible;
+    const bool is_repetitive = dense.find_twins();
     dense.reduce_free_cols();
-    for (std::int32_t round = 0; round < tuning::bid_rounds && state.free_count > 0; ++round)
-      dense.bid_again();
+    if (!is_repetitive) dense.bid_in_rounds();
     while (state.free_count > 0) {
       const std::int32_t row = state.free_rows[--state.free_count];
       if (dense.search(row).is_exhausted && !work.task.may_drop_rows) return status::infeasible;

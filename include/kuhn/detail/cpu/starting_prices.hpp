@@ -103,6 +103,7 @@ class starting_prices {
   void reduce_columns(double highest_price, work_meter& meter) {
     std::fill_n(reduced_v_, padded_length(state_.cols), highest_price);
     for (std::int32_t row = 0; row < state_.rows; row += tuning::reduction_row_step) {
+      if (lowest_[row] == infinity) continue;
       tabulate(reduced_v_, state_.cols,
                [line = lists_.line(row), low = lowest_[row]](std::int32_t col, double so_far) {
                  return lesser(line[col] - low, so_far);

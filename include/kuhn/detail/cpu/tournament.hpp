@@ -51,7 +51,7 @@ class tournament {
   const std::int32_t* end() const { return entered_ + entered_count_; }
 
   void clear() {
-    KUHN_TAIL_LOOP
+    KUHN_NO_UNROLL
     for (std::int32_t level = 0; level < levels_.count; ++level) {
       for (const std::int32_t item : *this) levels_.keys[level][item >> 4 * level] = infinity;
     }
@@ -66,7 +66,7 @@ class tournament {
     entered_[entered_count_] = item;
     entered_count_ += is_new ? 1 : 0;
     levels_.keys[0][item] = key;
-    KUHN_TAIL_LOOP
+    KUHN_NO_UNROLL
     for (std::int32_t level = 1; level < levels_.count; ++level) {
       double& least = levels_.keys[level][item >> 4 * level];
       least = lesser(key, least);

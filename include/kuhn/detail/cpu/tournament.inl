@@ -18,7 +18,7 @@ KUHN_ISA inline std::int32_t pop_lowest(tournament_levels& levels) {
   const doubles lowest = splat(levels.lowest);
   levels.shuffle += golden_step;
   std::int32_t item = 0;
-  KUHN_TAIL_LOOP
+  KUHN_NO_UNROLL
   for (std::int32_t level = levels.count - 1; level >= 0; --level) {
     std::uint32_t bits = 0;
     KUHN_UNROLL
@@ -30,7 +30,7 @@ KUHN_ISA inline std::int32_t pop_lowest(tournament_levels& levels) {
            static_cast<std::int32_t>((lowest_bit((bits | bits << 16) >> turn) + turn) & 15);
   }
   double least = infinity;
-  KUHN_TAIL_LOOP
+  KUHN_NO_UNROLL
   for (std::int32_t level = 0, node = item; level < levels.count; ++level, node >>= 4) {
     least = replace_key(levels.keys[level] + (node & ~15), node & 15, least);
   }

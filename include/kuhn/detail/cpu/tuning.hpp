@@ -36,19 +36,25 @@ inline constexpr std::int32_t listed_minima = 12;
 inline constexpr std::int32_t largest_refresh_batch = 128;
 inline constexpr std::int64_t list_bids_per_row = 6;
 
-/// Past this size a matrix comes from memory, which gives a core half as much again for each
-/// second when several lines are read at once.
+/// Past this size a matrix comes from memory, and is read 1.5 times as fast in several streams.
 inline constexpr std::size_t last_cache_bytes = 24 << 20;
 inline constexpr std::int32_t memory_streams = 4;
 inline constexpr std::int64_t prefetched_columns = 24;
 
-/// The most that is read, in lines, to find columns that every row forbids.
+/// The most costs that are compared, in lines, to find columns that every row forbids.
 inline constexpr std::int64_t dead_column_lines = 16;
 
 inline constexpr std::int32_t bid_rounds = 3;
-/// Column reduction pays once a few rows are free, and one more in so many.
+/// Column reduction pays from `reduction_free_rows + rows / reduction_rows_per_free` free rows.
 inline constexpr std::int32_t reduction_free_rows = 3;
 inline constexpr std::int32_t reduction_rows_per_free = 16;
+/// Repeated rows are looked for among this many. They stay on whole lines if the distinct ones are
+/// under this share and, in a square, this few.
+inline constexpr std::int32_t twin_rows = 24;
+inline constexpr double distinct_share = 0.7;
+inline constexpr double distinct_rows = 180;
+/// How much longer their searches may then go on before an auction.
+inline constexpr double twin_patience = 16;
 /// With fewer rows, the dense method is always the quickest.
 inline constexpr std::int32_t ladder_rows = 32;
 /// Shorter lines are searched whole.
@@ -59,7 +65,7 @@ inline constexpr double near_square = 0.75;
 inline constexpr double large_near_square = 0.55;
 inline constexpr std::int32_t many_rows = 2048;
 /// From this many equally good columns, rows do better on whole lines.
-inline constexpr std::int32_t wide_tie = 32;
+inline constexpr std::int32_t wide_tie = 20;
 /// Lists are made at once if the opening bids leave this share of the rows free.
 inline constexpr double list_free_share = 0.33;
 

@@ -9,6 +9,7 @@
 #include <kuhn/detail/gpu/cost_scales.cuh>
 #include <kuhn/detail/gpu/list_bids.cuh>
 #include <kuhn/detail/gpu/starting_prices.cuh>
+#include <kuhn/detail/retry.hpp>
 
 namespace kuhn::detail::gpu {
 

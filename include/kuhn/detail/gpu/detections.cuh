@@ -5,8 +5,8 @@
 
 #include <cstdint>
 
+#include <kuhn/detail/detection/hooks.hpp>
 #include <kuhn/detail/detection/prepared.hpp>
-#include <kuhn/detail/detection/write_matches.hpp>
 #include <kuhn/detail/gpu/matrix_maker.cuh>
 #include <kuhn/detail/gpu/runtime.cuh>
 

@@ -6,6 +6,7 @@
 #include <kuhn/detail/gpu/bids.cuh>
 #include <kuhn/detail/gpu/paths.cuh>
 #include <kuhn/detail/gpu/tuning.cuh>
+#include <kuhn/detail/retry.hpp>
 
 namespace kuhn::detail::gpu {
 

@@ -1,4 +1,5 @@
-// What a detection problem adds to the pipeline: from rows and columns to queries and targets.
+// What a detection problem adds to the pipeline: an order for bad queries, and outputs in terms of
+// layers, images, queries and targets.
 #pragma once
 
 #include <cstdint>
@@ -50,6 +51,25 @@ KUHN_HOST_DEVICE KUHN_INLINE std::int64_t read_back(index_pointer written, std::
                          : static_cast<const std::int32_t*>(written.data)[at];
 }
 
+/// Says which layer and image each slot belongs to.
+KUHN_EITHER_SIDE
+template <class Team>
+KUHN_HOST_DEVICE KUHN_INLINE void write_origin(Team& team, const detection_outputs& out,
+                                               const detection_matrix& source, const extent& place,
+                                               bool has_bad_query) {
+  KUHN_ROLLED
+  for (std::int32_t slot = team.rank(); slot < place.slots; slot += team.size()) {
+    out.pair_layer.store(place.first_slot + slot, source.layer);
+    out.pair_image.store(place.first_slot + slot, source.image);
+  }
+  if (team.rank() == 0) out.has_bad_query.store(place.index, has_bad_query);
+}
+
+inline void finish_cancelled_outputs(const detection_costs& costs, const extent& place) {
+  lone_thread team;
+  write_origin(team, costs.out, costs.matrix(place), place, false);
+}
+
 /// Turns the written rows and columns into the image's queries and targets.
 KUHN_EITHER_SIDE
 template <class Team>
@@ -64,16 +84,13 @@ KUHN_HOST_DEVICE KUHN_INLINE void finish_outputs(Team& team,
   const std::int64_t written_offset = given.offset_pair_cols ? place.first_col : 0;
   const std::int64_t wanted_offset = given.offset_pair_cols ? source.first_target : 0;
   KUHN_ROLLED
-  for (std::int32_t slot = team.rank(); slot < place.slots; slot += team.size()) {
+  for (std::int32_t slot = team.rank(); slot < pairs; slot += team.size()) {
     const std::int64_t at = place.first_slot + slot;
-    own.out->pair_layer.store(at, source.layer);
-    own.out->pair_image.store(at, source.image);
-    if (slot >= pairs) continue;
     const auto col = static_cast<std::int32_t>(read_back(to.out.pair_col, at) - written_offset);
     to.out.pair_row.store(at, read_back(to.out.pair_row, at) + source.first_query);
     to.out.pair_col.store(at, col % source.targets + wanted_offset);
   }
-  if (team.rank() == 0) own.out->has_bad_query.store(place.index, own.faults.has_bad_query);
+  write_origin(team, *own.out, source, place, own.faults.has_bad_query != 0);
 }
 
 }  // namespace kuhn::detail
