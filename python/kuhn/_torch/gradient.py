@@ -27,7 +27,10 @@ def is_wanted(inputs: Sequence[Tensor]) -> bool:
     # Under vmap and jvp, `requires_grad` is false even if a derivative is being taken.
     if torch._C._are_functorch_transforms_active():
         return inputs[0].is_floating_point()
-    return torch.is_grad_enabled() and any([tensor.requires_grad for tensor in inputs])
+    for tensor in inputs:
+        if tensor.requires_grad:
+            return torch.is_grad_enabled()
+    return False
 
 
 def of_costs(

@@ -67,6 +67,20 @@ KUHN_INLINE void settle_opening_bids(market& state, double largest_best) {
   }
 }
 
+/// Right after the opening bids: a row that lost its only choice below the limit need not be read
+/// again.
+KUHN_NOINLINE inline void drop_rows_with_no_other_choice(market& state) {
+  std::int32_t kept = 0;
+  for (std::int32_t at = 0; at < state.free_count; ++at) {
+    const auto [best, second, col, row] = state.settled[state.free_rows[at]];
+    const bool is_dropped = lesser(best - state.v[col], second) >= state.limit;
+    state.u[row] = is_dropped ? state.limit : -infinity;
+    state.free_rows[kept] = row;
+    kept += is_dropped ? 0 : 1;
+  }
+  state.free_count = kept;
+}
+
 /// Returns the row that is free afterwards, or `unmatched`.
 KUHN_INLINE std::int32_t place_bid(market& state, std::int32_t row, std::int32_t col,
                                    two_lowest values, double epsilon = 0) {

@@ -42,6 +42,7 @@ class dense_method {
     const bool has_lows = rows_with_lows_ >= rows;
     if (!has_lows && work_.lines->lies_across()) work_.lines->expect_all();
     if (!KUHN_FOR_ACTIVE_ISA(open_bidding<Line>)(work_, has_lows)) return false;
+    if (work_.state.limit < infinity) drop_rows_with_no_other_choice(work_.state);
     work_.lines->expect(tuning::lines_per_free_row * work_.state.free_count);
     return true;
   }
