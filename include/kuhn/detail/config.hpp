@@ -27,13 +27,20 @@
 #define KUHN_INLINE inline
 #endif
 
-#if defined(__GNUC__)
+// g++ -O3 would still compile a copy for each caller's constants.
+#if defined(__clang__) || defined(__NVCC__)
 #define KUHN_NOINLINE __attribute__((noinline))
+#elif defined(__GNUC__)
+#define KUHN_NOINLINE __attribute__((noinline, noclone))
+#else
+#define KUHN_NOINLINE
+#endif
+
+#if defined(__GNUC__)
 #define KUHN_COLD __attribute__((noinline, cold))
 #define KUHN_FLATTEN __attribute__((flatten))
 #else
 #define KUHN_FLATTEN
-#define KUHN_NOINLINE
 #define KUHN_COLD
 #endif
 

@@ -34,7 +34,7 @@ inline bool is_opening_bid_tied(const market& state, std::int32_t row) {
 }
 
 /// Gives each wanted column to its highest opening bid.
-KUHN_INLINE void settle_opening_bids(market& state, double largest_best) {
+KUHN_NOINLINE inline void settle_opening_bids(market& __restrict state, double largest_best) {
   state.bid_cap = largest_bid(largest_best);
   state.peak = largest_best;
   for (std::int32_t row = 0; row < state.rows; ++row) {

@@ -35,8 +35,7 @@ KUHN_ISA bool open_bidding(const job<Line>& work, bool has_lows) {
     }
     note_opening_bid(state, row, col, lowest, largest_best);
   }
-  settle_opening_bids(state, largest_best);
-  work.state = state;
+  settle_opening_bids(work.state, largest_best);
   return true;
 }
 

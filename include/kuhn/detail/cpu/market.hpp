@@ -156,8 +156,9 @@ struct search_result {
 ///
 /// With no finite limit, prices stop at the last column reached. So a dropped row costs more than
 /// any path without ever being given a number.
-KUHN_INLINE search_result end_search(market& state, std::int32_t source, std::int32_t settled_count,
-                                     std::int32_t sink, double length, way_out exit) {
+KUHN_NOINLINE inline search_result end_search(market& __restrict state, std::int32_t source,
+                                              std::int32_t settled_count, std::int32_t sink,
+                                              double length, way_out exit) {
   const bool has_limit = state.limit < infinity;
   const search_result result{settled_count + 1, sink == unmatched && !has_limit};
   if (sink == unmatched) {
