@@ -16,9 +16,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 nanobind_add_module(_host NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN kuhn
-  binding/host_assign.cpp
-  binding/host_match_detections.cpp
-  binding/host_match_points.cpp
+  binding/host_solvers.cpp
   binding/host_module.cpp
   binding/drop_ins.cpp
   binding/long_call.cpp)

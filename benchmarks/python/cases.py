@@ -122,6 +122,17 @@ def held_out(side: int) -> Cases:
     return cases
 
 
+def shapes() -> Cases:
+    """Middling sizes, from square to a two-stage detector's."""
+    sizes = [(64, 64), (240, 240), (22_000, 50)]
+    for short, long in ((100, 300), (64, 2000), (1000, 1500)):
+        sizes += [(short, long), (long, short)]
+    cases: Cases = {}
+    for family, size in itertools.product(families.OTHERS + families.HELD_OUT, sizes):
+        cases |= _named(family, *size)
+    return cases
+
+
 def sweep() -> Cases:
     """Fine steps, and both sides of each power of two, where dispatch tends to change."""
     sides = {round(2 ** (step / 3)) for step in range(3, 34)} | {2**k + 1 for k in range(2, 12)}

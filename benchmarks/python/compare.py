@@ -27,7 +27,7 @@ from report import RESULTS_FOLDER, write_json
 from scale import Scale
 from suite import Suite
 
-CPU_SUITES = ("small", "batches", "large", "held-out", "features", "sweep", "scale")
+CPU_SUITES = ("small", "batches", "large", "held-out", "features", "shapes", "sweep", "scale")
 
 
 def _suites(arguments: argparse.Namespace) -> dict[str, Callable[[], Suite | Scale]]:
@@ -48,6 +48,7 @@ def _suites(arguments: argparse.Namespace) -> dict[str, Callable[[], Suite | Sca
         "large": lambda: Suite(cases.large(), for_large, [TWO_THREADS]),
         "held-out": lambda: Suite(cases.held_out(arguments.side), for_large),
         "features": lambda: Suite(features(), everyone, [READ_ONCE]),
+        "shapes": lambda: Suite(cases.shapes(), {"Fastest peer": [*peers.LAPCPP, peers.SCIPY]}),
         "sweep": lambda: Suite(cases.sweep(), for_sweep, shows_time_per_cost=True),
         "scale": Scale,
         "cuda": lambda: cuda_suite(arguments.device),

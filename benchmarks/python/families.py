@@ -131,6 +131,16 @@ def mostly_forbidden(rng: Rng, rows: int, cols: int) -> np.ndarray:
     return np.where(is_allowed, points(rng, rows, cols), np.float32(np.inf))
 
 
+def integers(rng: Rng, rows: int, cols: int) -> np.ndarray:
+    return rng.integers(10**6, size=(rows, cols), dtype=np.int32)
+
+
+def confusion(rng: Rng, rows: int, cols: int) -> np.ndarray:
+    """Negated int64 counts of clusters against labels, which mostly agree."""
+    agrees = rng.permutation(max(rows, cols))[:rows, None] == np.arange(cols)
+    return -(rng.poisson(0.3, (rows, cols)) + 50 * agrees)
+
+
 def target_counts(rng: Rng, images: int) -> np.ndarray:
     """Objects in each image, distributed like COCO's."""
     counts = rng.lognormal(1.5, 1, images).round().clip(1, 93).astype(np.int64)
@@ -139,6 +149,7 @@ def target_counts(rng: Rng, images: int) -> np.ndarray:
 
 
 LARGE: tuple[Family, ...] = (uniform, points, grid, minibatch_ot, rank_one, ties, tracking)
+OTHERS: tuple[Family, ...] = (normal, ties, tracking, detr, integers, confusion)
 HELD_OUT: tuple[Family, ...] = (
     low_rank,
     duplicated_rows,

@@ -1,4 +1,4 @@
-// The parts of kuhn._host. Each cost source is compiled apart, so that they build side by side.
+// The parts of kuhn._host.
 #pragma once
 
 #include <kuhn/outputs.hpp>
@@ -7,9 +7,7 @@
 
 namespace kuhn::python {
 
-void bind_host_assign(nb::module_& module);
-void bind_host_match_points(nb::module_& module);
-void bind_host_match_detections(nb::module_& module);
+void bind_host_solvers(nb::module_& module);
 void bind_drop_ins(nb::module_& module);
 
 /// Lets the drop-ins share the solvers that `assign` compiles.

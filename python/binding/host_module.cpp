@@ -67,9 +67,7 @@ void bind_host(nb::module_& module) {
       .def("array", &view_output);
   nb::class_<output_layout>(module, "OutputLayout").def("locate", &locate_output);
 
-  bind_host_assign(module);
-  bind_host_match_points(module);
-  bind_host_match_detections(module);
+  bind_host_solvers(module);
   bind_drop_ins(module);
 }
 

@@ -11,8 +11,11 @@ import pytest
 
 pytestmark = pytest.mark.packaging
 
-# Only the packaging is on trial here, and unoptimised builds are much quicker.
-UNOPTIMISED = {"SKBUILD_CMAKE_BUILD_TYPE": "None"}
+# Only the packaging is on trial here, and unoptimised builds of joined files are much quicker.
+UNOPTIMISED = {
+    "SKBUILD_CMAKE_BUILD_TYPE": "None",
+    "CMAKE_ARGS": "-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0",
+}
 
 USE = """
 import importlib.metadata, pathlib, kuhn

@@ -21,4 +21,5 @@ add_kernel_test("--use_fast_math does not reach the costs"
   -DCOMPUTED_COSTS)
 
 add_kernel_test("a __device__ lambda is a cost function" ${CMAKE_CUDA_COMPILER} -std=c++17
-  -I${include_dir} --extended-lambda -arch=compute_80 -c ${CMAKE_CURRENT_SOURCE_DIR}/device_lambda.cu)
+  -I${include_dir} --extended-lambda --Ofast-compile=max -arch=compute_80
+  -c ${CMAKE_CURRENT_SOURCE_DIR}/device_lambda.cu)

@@ -22,6 +22,8 @@ matches backend::match(const scene& call) {
     return a.empty() || std::memcmp(a.data(), b.data(), a.size() * sizeof(a[0])) == 0;
   };
   matches first = match_on(detail::cpu::active_isa(), 1);
+  // How far a call gets before it is cancelled depends on its threads.
+  if (call.given.progress) return first;
   for (const isa set : {isa::scalar, isa::neon, isa::avx2, isa::avx512}) {
     if (!detail::cpu::is_supported(set)) continue;
     const matches other = match_on(set, 2);

@@ -81,19 +81,6 @@ bool run_bids(market& state, shortlists<Line>& lists, const bidding_terms& terms
   return waiting + stale_count <= terms.tolerated_free;
 }
 
-/// `open_bidding`, from lists made at zero prices.
-template <class Line>
-void open_bidding_on_lists(market& state, const shortlists<Line>& lists) {
-  double largest_best = 0;
-  for (std::int32_t row = 0; row < state.rows; ++row) {
-    const listed_choice choice = lists.choose(row);
-    const bool wants_one = choice.best < state.limit;
-    note_opening_bid(state, row, wants_one ? lists.pick(row, choice.best_places) : unmatched,
-                     {choice.best, lesser(choice.second, lists.bound(row))}, largest_best);
-  }
-  settle_opening_bids(state, largest_best);
-}
-
 /// Frees every row that is more than `epsilon` from its best choice.
 template <class Line>
 void release_unhappy_rows(market& state, const shortlists<Line>& lists, double epsilon) {

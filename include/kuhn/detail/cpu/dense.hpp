@@ -1,4 +1,5 @@
-// The dense method's loops, for each instruction set.
+// The method that reads whole lines: when each of its steps pays, and their loops for each
+// instruction set.
 #pragma once
 
 #include <cmath>

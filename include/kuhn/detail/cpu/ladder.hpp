@@ -4,15 +4,14 @@
 //   whole lines -> shortlists -> an auction's prices, then shortlists again
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <optional>
 
 #include <kuhn/detail/cpu/auction.hpp>
-#include <kuhn/detail/cpu/dead_columns.hpp>
 #include <kuhn/detail/cpu/dense.hpp>
 #include <kuhn/detail/cpu/frontier.hpp>
+#include <kuhn/detail/cpu/opening.hpp>
 #include <kuhn/detail/cpu/soft_limit.hpp>
 #include <kuhn/detail/cpu/starting_prices.hpp>
 #include <kuhn/detail/cpu/stranded_columns.hpp>
@@ -26,10 +25,10 @@ class ladder {
  public:
   /// Only carves memory for a problem of `work.state`'s size.
   KUHN_COLD ladder(host_arena& memory, const job<Line>& work, int threads)
-      : state_(work.state),
+      : work_(work),
+        state_(work.state),
         task_(work.task),
         meter_(work.meter),
-        lines_(work.lines),
         dense_(work),
         lists_(memory, work, threads),
         reach_(memory, state_, lists_, meter_),
@@ -44,7 +43,9 @@ class ladder {
 
  private:
   KUHN_NOINLINE status solve(method allowed) {
-    if (const status opened = open(); opened != status::optimal) return opened;
+    const opening opened = make_opening_bids(work_, dense_, lists_);
+    if (opened.outcome != status::optimal) return opened.outcome;
+    has_lists_ = opened.has_lists;
 
     const double crowding = static_cast<double>(state_.free_count) / state_.rows;
     const bool is_easy = crowding <= tuning::list_free_share && allowed != method::auction;
@@ -61,6 +62,7 @@ class ladder {
       return solve_from_prices(is_crowded, true);
     }
 
+    // Repeated rows would use up each other's lists, and gain nothing by outbidding each other.
     if (is_repetitive_) has_lists_ = false;
     if (!is_easy && lists_may_pay()) make_lists();
     if (!has_lists_) dense_.reduce_free_cols();
@@ -132,62 +134,6 @@ class ladder {
       largest = greater(largest, std::fabs(state_.u[row] + (col == unmatched ? 0 : state_.v[col])));
     }
     return prices_kept_precision<Line>(state_.peak, largest, task_.is_integer);
-  }
-
-  /// The first pass. Returns `optimal` unless that shows the problem to have no solution.
-  KUHN_NOINLINE status open() {
-    has_lists_ = false;
-    const double squareness = static_cast<double>(state_.rows) / state_.cols;
-    const bool is_near_square =
-        squareness >=
-        (state_.rows < tuning::many_rows ? tuning::near_square : tuning::large_near_square);
-    const bool is_hopeless = is_near_square && !task_.may_drop_rows && !task_.is_integer &&
-                             !is_limit_soft_ && has_too_many_dead_cols(state_, lists_, meter_);
-    const bool wants_lists = is_near_square && !is_hopeless && should_open_on_lists();
-    if (!(wants_lists ? open_on_lists() : dense_.open_bidding())) return status::invalid_cost;
-    return is_hopeless || (state_.has_forbidden_row && !task_.may_drop_rows) ? status::infeasible
-                                                                             : status::optimal;
-  }
-
-  /// Returns false if a cost is invalid.
-  KUHN_NOINLINE bool open_on_lists() {
-    state_.clear_columns();
-    lists_.make_all(true);
-    for (std::int32_t row = 0; row < state_.rows; ++row) {
-      if (!is_valid_cost(lists_.bound(row))) return false;
-    }
-    has_lists_ = true;
-    open_bidding_on_lists(state_, lists_);
-    lists_.note_all_prices();
-    return true;
-  }
-
-  /// Lists cost more than a plain pass, and pay only if many rows will bid again.
-  bool should_open_on_lists() {
-    if (state_.cols < tuning::list_cols) return false;
-    lines_->expect_all();
-    const std::int32_t rows = state_.rows;
-    // Were this many rows to choose at random, eight of them would clash.
-    state_.rows = static_cast<std::int32_t>(4 * std::sqrt(state_.cols));
-    const bool is_contested = dense_.open_bidding() && (state_.free_count >= 4 || has_few_ties());
-    state_.rows = rows;
-    return is_contested;
-  }
-
-  /// Whether most opening bids were tied, but not so widely that later rows still find a free
-  /// column.
-  KUHN_COLD bool has_few_ties() const {
-    std::int32_t tied = 0;
-    for (std::int32_t row = 0; row < state_.rows; ++row)
-      tied += is_opening_bid_tied(state_, row) ? 1 : 0;
-    if (2 * tied <= state_.rows) return false;
-    constexpr std::int64_t samples = 4;
-    std::int64_t ties = 0;
-    for (std::int32_t row = 0; row < samples; ++row) {
-      const Line* const line = lists_.line(row);
-      ties += std::count(line, line + state_.cols, opening_best(state_, row));
-    }
-    return ties < samples * tuning::wide_tie;
   }
 
   KUHN_NOINLINE void make_lists() {
@@ -274,10 +220,10 @@ class ladder {
     return true;
   }
 
+  const job<Line>& work_;
   market& state_;
   const solver_task& task_;
   work_meter& meter_;
-  line_source<Line>* lines_;
   dense_method<Line> dense_;
   shortlists<Line> lists_;
   frontier<Line> reach_;
