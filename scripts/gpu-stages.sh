@@ -19,7 +19,7 @@ prepare() {
   "$python" -m pip download --quiet --no-deps --only-binary=:all: ${1:+--python-version "$1"} \
     --dest "$deps/wheels" "${wheels[@]}" "$lapx"
   # For a copy of the tree that has no .git.
-  git describe --always --dirty >"$deps/commit" || echo unknown >"$deps/commit"
+  git describe --always --dirty >"$deps/commit" 2>/dev/null || echo unknown >"$deps/commit"
   du -sh "$deps"
 }
 
@@ -59,7 +59,9 @@ stage_profile() { "$programs/compare_profile"; }
 
 # sanitize TOOL TESTS FUZZ_CASES LARGEST_SIDE
 sanitize() {
-  local sanitizer=(compute-sanitizer --tool "$1" --error-exitcode 1 --print-limit 20)
+  # Some tests make a CUDA call fail on purpose.
+  local sanitizer=(compute-sanitizer --tool "$1" --report-api-errors no --error-exitcode 1
+    --print-limit 20)
   "${sanitizer[@]}" "$programs/gpu_tests" --filenames-as-tags --min-duration 1 "$2"
   "${sanitizer[@]}" "$programs/gpu_fuzzer" "$3" 50001 "$4"
 }
@@ -97,5 +99,6 @@ stage_peers() { peers; }
 stage_matcher() {
   "$python" -m pip show transformers | grep -E '^Version: ([5-9]|[1-9][0-9])' ||
     { echo "The matcher is timed beside that of transformers 5, which is absent." && exit "$skipped"; }
+  require_torch_on_gpu
   "$python" benchmarks/python/matcher.py matcher step --device cuda --repeat-for 0.5
 }
