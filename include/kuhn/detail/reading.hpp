@@ -93,9 +93,9 @@ struct reading {
   template <class Line>
   KUHN_HOST_DEVICE KUHN_INLINE Line shrink(Line cost) const {
     const double value = ieee::to_double(cost);
-    const double replacement = ::copysign(stand_in, value);
-    const double shrunk = ::fabs(value) == filler ? replacement : value;
-    return ieee::from_double<Line>(value >= ceiling ? infinity : shrunk);
+    const Line replacement = std::copysign(ieee::from_double<Line>(stand_in), cost);
+    const Line shrunk = ::fabs(value) == filler ? replacement : cost;
+    return value >= ceiling ? static_cast<Line>(infinity) : shrunk;
   }
 
   /// Every stage but `residual`.

@@ -28,6 +28,8 @@ inline double opening_best(const market& state, std::int32_t row) {
   return state.settled[row].distance;
 }
 
+inline double opening_second(const market& state, std::int32_t row) { return state.settled[row].v; }
+
 inline bool is_opening_bid_tied(const market& state, std::int32_t row) {
   const auto [best, second, col, own] = state.settled[row];
   return col != unmatched && best == second;

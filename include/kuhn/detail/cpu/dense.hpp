@@ -50,10 +50,10 @@ class dense_method {
   /// Right after the opening bids. Returns true if so few rows differ that searches on whole lines
   /// are the quickest method.
   bool find_twins() const {
-    market& state = work_.state;
-    const bool may_have_many = state.rows >= tuning::twin_rows && state.free_count * 2 > state.rows;
-    if (!may_have_many || !work_.lines->are_stored()) return false;
-    const double distinct = state.rows - link_twins(state, *work_.lines);
+    const market& state = work_.state;
+    if (state.rows < tuning::twin_rows || state.free_count * 2 <= state.rows) return false;
+    work_.lines->expect_all();
+    const double distinct = state.rows - link_twins(work_);
     return distinct < state.rows * tuning::distinct_share &&
            distinct * state.rows <= tuning::distinct_rows * state.cols;
   }
