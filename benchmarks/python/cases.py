@@ -130,6 +130,8 @@ def shapes() -> Cases:
     cases: Cases = {}
     for family, size in itertools.product(families.OTHERS + families.HELD_OUT, sizes):
         cases |= _named(family, *size)
+    for degenerate in (families.on_a_line, families.staircase):
+        cases |= _named(degenerate, 800, 800)
     return cases
 
 

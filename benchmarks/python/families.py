@@ -141,6 +141,15 @@ def confusion(rng: Rng, rows: int, cols: int) -> np.ndarray:
     return -(rng.poisson(0.3, (rows, cols)) + 50 * agrees)
 
 
+def on_a_line(rng: Rng, rows: int, cols: int) -> np.ndarray:
+    """Distances in one dimension, where very many matchings are optimal but for rounding."""
+    return _distances(rng.random((rows, 1)), rng.random((cols, 1)), "cityblock")
+
+
+def staircase(_: Rng, rows: int, cols: int) -> np.ndarray:
+    return -np.maximum.outer(np.arange(rows), np.arange(cols))
+
+
 def target_counts(rng: Rng, images: int) -> np.ndarray:
     """Objects in each image, distributed like COCO's."""
     counts = rng.lognormal(1.5, 1, images).round().clip(1, 93).astype(np.int64)
