@@ -85,7 +85,7 @@ void map_run(const stored_matrix<T>& matrix, run part, Line* values, Convert con
   if (stride == 1) {
     tabulate(values, part.count, [=](std::int32_t at) { return convert(first[at], at); });
   } else {
-    for (std::int32_t at = 0; at < part.count; ++at) values[at] = convert(first[at * stride], at);
+    tabulate(values, part.count, [=](std::int32_t at) { return convert(first[at * stride], at); });
   }
 }
 
