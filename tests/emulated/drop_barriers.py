@@ -63,7 +63,7 @@ def run(program, test, dropped=""):
         variables = os.environ | {
             "KUHN_STANDIN_BARRIER_LOG": log.name,
             "KUHN_STANDIN_DROP_BARRIER": dropped,
-            "TSAN_OPTIONS": "halt_on_error=1 atexit_sleep_ms=0" + (" symbolize=0" if dropped else ""),
+            "TSAN_OPTIONS": f"halt_on_error=1 atexit_sleep_ms=0 symbolize={0 if dropped else 1}",
         }
         command = [program, "--abort", re.sub(r"([,\[\\*])", r"\\\1", test)]
         start = time.monotonic()
