@@ -52,7 +52,6 @@ class dense_method {
   bool find_twins() const {
     const market& state = work_.state;
     if (state.rows < tuning::twin_rows || state.free_count * 2 <= state.rows) return false;
-    work_.lines->expect_all();
     const double distinct = state.rows - link_twins(work_);
     return distinct < state.rows * tuning::distinct_share &&
            distinct * state.rows <= tuning::distinct_rows * state.cols;
@@ -60,8 +59,7 @@ class dense_method {
   /// Does nothing unless it is valid and likely to pay.
   void reduce_free_cols() const {
     const market& state = work_.state;
-    const bool matches_all =
-        state.rows == state.cols && !work_.task.may_drop_rows && state.limit == infinity;
+    const bool matches_all = state.rows == state.cols && work_.must_match_all();
     const std::int32_t worthwhile =
         tuning::reduction_free_rows + state.rows / tuning::reduction_rows_per_free;
     if (!matches_all || state.free_count < worthwhile) return;

@@ -45,6 +45,8 @@ struct job {
   row_lows<Line> lows;
   crew& team;
   work_meter& meter;
+
+  bool must_match_all() const { return !task.may_drop_rows && state.limit == infinity; }
 };
 
 }  // namespace kuhn::detail::cpu

@@ -171,9 +171,7 @@ class line_maker final : public line_source<typename Problem::line_type> {
 
   void copy_columns(std::int32_t first, std::int32_t last, std::int64_t stride) {
     const auto transpose = KUHN_FOR_ACTIVE_ISA(transpose<Line>);
-    alignas(64) Line staged[piece::most_costs];
-    for_each_piece(costs_.rows, first, last, [&](piece part) {
-      const runs_of<Line> from = columns(part, staged);
+    this->read_pieces(costs_.rows, first, last, [&](piece part, runs_of<Line> from) {
       transpose(from.first, from.stride, part.rows, part.cols, room_ + part.row * stride + part.col,
                 stride);
     });

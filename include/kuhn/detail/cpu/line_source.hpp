@@ -43,11 +43,19 @@ class line_source {
   /// While it `lies_across`: the first free column from `col` on that costs `cost`, or else `col`.
   virtual std::int32_t find_free(const market& state, std::int32_t row, std::int32_t col,
                                  Line cost) const = 0;
-  /// While it `lies_across`: one run for each column. They may be in `staged`.
-  virtual runs_of<Line> columns(piece part, Line* staged) const = 0;
+  /// For stored costs: calls `visit(piece, runs)`, with a run for each of the piece's columns, from
+  /// column `first` to `last`.
+  template <class Visitor>
+  KUHN_INLINE void read_pieces(std::int32_t rows, std::int32_t first, std::int32_t last,
+                               Visitor visit) const {
+    alignas(64) Line staged[piece::most_costs];
+    for_each_piece(rows, first, last, [&](piece part) { visit(part, columns(part, staged)); });
+  }
 
  protected:
   ~line_source() = default;
+  /// The runs may be in `staged`.
+  virtual runs_of<Line> columns(piece part, Line* staged) const = 0;
   virtual void compute(std::int32_t row, Line* line) const = 0;
   virtual runs_of<Line> copy() = 0;
 

@@ -28,9 +28,8 @@ KUHN_NOINLINE bool find_lows_across(const job<Line>& work) {
   }
   const auto scan = KUHN_FOR_ACTIVE_ISA(scan_across<Line>);
   bool is_clean = true;
-  alignas(64) Line staged[piece::most_costs];
-  for_each_piece(work.task.rows, 0, work.task.cols, [&](piece part) {
-    is_clean = is_clean && scan(work.lines->columns(part, staged), part, lows.from(part.row));
+  work.lines->read_pieces(work.task.rows, 0, work.task.cols, [&](piece part, runs_of<Line> from) {
+    is_clean = is_clean && scan(from, part, lows.from(part.row));
     work.meter.spend(part.rows * std::int64_t{part.cols});
   });
   return is_clean;

@@ -75,7 +75,7 @@ KUHN_NOINLINE opening make_opening_bids(const job<Line>& work, dense_method<Line
   const double least_squareness =
       state.rows < tuning::many_rows ? tuning::near_square : tuning::large_near_square;
   const bool is_near_square = state.rows >= least_squareness * state.cols;
-  const bool must_match_all = !work.task.may_drop_rows && state.limit == infinity;
+  const bool must_match_all = work.must_match_all();
   const bool is_hopeless = is_near_square && must_match_all && !work.task.is_integer &&
                            has_too_many_dead_cols(state, lists, work.meter);
   const bool on_lists = is_near_square && !is_hopeless && should_open_on_lists(work, dense, lists);

@@ -41,9 +41,7 @@ class solver {
       meter.spend(count);
     };
     if (lines.lies_across()) {
-      alignas(64) Line staged[piece::most_costs];
-      for_each_piece(task.rows, 0, task.cols, [&](piece part) {
-        const runs_of<Line> from = lines.columns(part, staged);
+      lines.read_pieces(task.rows, 0, task.cols, [&](piece part, runs_of<Line> from) {
         for (std::int32_t at = 0; at < part.cols; ++at)
           add(from.first + at * from.stride, part.rows);
       });
