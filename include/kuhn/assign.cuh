@@ -8,9 +8,9 @@
 #include <type_traits>
 
 #include <kuhn/basic_view.hpp>
-#include <kuhn/detail/gpu/batch.cuh>
-#include <kuhn/detail/gpu/detections.cuh>
-#include <kuhn/detail/gpu/stream_buffer.cuh>
+#include <kuhn/detail/gpu/dispatch/batch.cuh>
+#include <kuhn/detail/gpu/dispatch/stream_buffer.cuh>
+#include <kuhn/detail/sources/detection/device.cuh>
 #include <kuhn/device_solution.cuh>
 #include <kuhn/options.hpp>
 #include <kuhn/outputs.hpp>

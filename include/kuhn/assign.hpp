@@ -6,8 +6,8 @@
 #include <type_traits>
 
 #include <kuhn/basic_view.hpp>
-#include <kuhn/detail/cpu/batch.hpp>
-#include <kuhn/detail/cpu/owned_workspace.hpp>
+#include <kuhn/detail/cpu/runtime/batch.hpp>
+#include <kuhn/detail/cpu/runtime/owned_workspace.hpp>
 #include <kuhn/options.hpp>
 #include <kuhn/outputs.hpp>
 #include <kuhn/solution.hpp>

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <kuhn/detail/batch_shape.hpp>
+#include <kuhn/detail/core/batch_shape.hpp>
 #include <kuhn/memory.hpp>
 
 namespace kuhn {

@@ -7,8 +7,8 @@
 #include <type_traits>
 
 #include <kuhn/basic_view.hpp>
-#include <kuhn/detail/cpu/detections.hpp>
-#include <kuhn/detail/detection/costs.hpp>
+#include <kuhn/detail/sources/detection/costs.hpp>
+#include <kuhn/detail/sources/detection/host.hpp>
 #include <kuhn/detection_cost.hpp>
 
 namespace kuhn {

@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <utility>
 
-#include <kuhn/detail/arena.hpp>
-#include <kuhn/detail/gpu/stream_buffer.cuh>
+#include <kuhn/detail/gpu/dispatch/stream_buffer.cuh>
+#include <kuhn/detail/support/arena.hpp>
 #include <kuhn/solution.hpp>
 
 namespace kuhn {

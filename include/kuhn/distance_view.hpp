@@ -4,8 +4,8 @@
 #include <type_traits>
 
 #include <kuhn/basic_view.hpp>
-#include <kuhn/detail/cpu/distances.hpp>
-#include <kuhn/detail/distance_costs.hpp>
+#include <kuhn/detail/sources/distance/costs.hpp>
+#include <kuhn/detail/sources/distance/host.hpp>
 
 namespace kuhn {
 

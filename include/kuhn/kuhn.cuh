@@ -1,10 +1,10 @@
 // Exact linear sum assignment on the host and on CUDA devices, sm_75 and later.
 #pragma once
 
-#include <kuhn/detail/hide_user_settings.inl>
+#include <kuhn/detail/support/hide_user_settings.inl>
 // The library.
 #include <kuhn/assign.cuh>
 #include <kuhn/device_pointers.cuh>
 #include <kuhn/kuhn.hpp>
 // The end of the library.
-#include <kuhn/detail/restore_user_settings.inl>
+#include <kuhn/detail/support/restore_user_settings.inl>

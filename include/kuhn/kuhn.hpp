@@ -1,7 +1,7 @@
 // Exact linear sum assignment on the host. Needs only C++17 and its standard library.
 #pragma once
 
-#include <kuhn/detail/hide_user_settings.inl>
+#include <kuhn/detail/support/hide_user_settings.inl>
 // The library.
 #include <kuhn/assign.hpp>
 #include <kuhn/detection_view.hpp>
@@ -11,4 +11,4 @@
 #include <kuhn/verify.hpp>
 #include <kuhn/views.hpp>
 // The end of the library.
-#include <kuhn/detail/restore_user_settings.inl>
+#include <kuhn/detail/support/restore_user_settings.inl>

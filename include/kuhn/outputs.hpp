@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <kuhn/detail/config.hpp>
+#include <kuhn/detail/support/config.hpp>
 #include <kuhn/memory.hpp>
 #include <kuhn/status.hpp>
 

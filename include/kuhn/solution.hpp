@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include <kuhn/detail/batch_shape.hpp>
+#include <kuhn/detail/core/batch_shape.hpp>
 #include <kuhn/outputs.hpp>
 #include <kuhn/status.hpp>
 

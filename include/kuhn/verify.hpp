@@ -8,8 +8,8 @@
 #include <vector>
 
 #include <kuhn/basic_view.hpp>
-#include <kuhn/detail/problem.hpp>
-#include <kuhn/detail/reading.hpp>
+#include <kuhn/detail/core/cost_transform.hpp>
+#include <kuhn/detail/core/problem.hpp>
 #include <kuhn/solution.hpp>
 
 namespace kuhn {

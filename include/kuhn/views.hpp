@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <kuhn/basic_view.hpp>
-#include <kuhn/detail/stored_costs.hpp>
+#include <kuhn/detail/sources/stored/costs.hpp>
 
 namespace kuhn {
 

@@ -1,6 +1,6 @@
 #include "device/runtime.cuh"
 
-#include <kuhn/detail/gpu/runtime.cuh>
+#include <kuhn/detail/gpu/dispatch/runtime.cuh>
 
 #include "support/backend.hpp"
 

@@ -9,7 +9,7 @@
 // A macro does not expand inside itself, so the builtin still answers for the other features.
 #define __builtin_cpu_supports(feature) \
   (std::strcmp(feature, "avx512f") == 0 || __builtin_cpu_supports(feature))
-#include <kuhn/detail/cpu/isa.hpp>
+#include <kuhn/detail/cpu/simd/isa.hpp>
 #undef __builtin_cpu_supports
 
 #undef KUHN_TARGET_AVX512

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <kuhn/detail/cpu/dense.hpp>
-#include <kuhn/detail/cpu/ladder.hpp>
+#include <kuhn/detail/cpu/driver.hpp>
+#include <kuhn/detail/cpu/stages/dense.hpp>
 #include <kuhn/detail/cpu/tuning.hpp>
 
 namespace kuhn::detail::cpu {

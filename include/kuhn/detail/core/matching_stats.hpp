@@ -1,0 +1,60 @@
+// One pass over a finished matching: its total, and the evidence on whether double was enough.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include <kuhn/detail/core/problem.hpp>
+
+namespace kuhn::detail {
+
+/// The two largest distinct magnitudes seen.
+struct top_two {
+  double top = 0;
+  double next = 0;
+
+  KUHN_HOST_DEVICE void add(double magnitude) {
+    const double lower = lesser(magnitude, top);
+    next = greater(next, magnitude == top ? 0 : lower);
+    top = greater(magnitude, top);
+  }
+  KUHN_HOST_DEVICE void merge(const top_two& other) {
+    add(other.top);
+    add(other.next);
+  }
+};
+
+struct tally {
+  split_number total{0, 0};
+  top_two costs;
+  double largest_dual = 0;
+  std::int32_t pairs = 0;
+
+  KUHN_HOST_DEVICE void merge(const tally& other) {
+    total = total + other.total;
+    costs.merge(other.costs);
+    largest_dual = greater(largest_dual, other.largest_dual);
+    pairs += other.pairs;
+  }
+};
+
+KUHN_EITHER_SIDE
+template <class Team, class Problem>
+KUHN_HOST_DEVICE KUHN_INLINE tally take_tally(Team& team, const Problem& costs,
+                                              const matching& found) {
+  tally own;
+  KUHN_ROLLED
+  for (std::int32_t row = team.rank(); row < costs.rows; row += team.size()) {
+    own.largest_dual = greater(own.largest_dual, ::fabs(found.u[row]));
+    const std::int32_t col = found.col_of_row[row];
+    if (col == unmatched) continue;
+    const auto cost = costs(row, col);
+    own.total = own.total + split(cost);
+    own.costs.add(::fabs(ieee::to_double(widen(cost))));
+    own.largest_dual = greater(own.largest_dual, -found.v[col]);
+    ++own.pairs;
+  }
+  return team.reduce(own);
+}
+
+}  // namespace kuhn::detail

@@ -1,0 +1,205 @@
+// From a solver's matching to the caller's buffers.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <type_traits>
+
+#include <kuhn/detail/core/cost_transform.hpp>
+#include <kuhn/detail/core/matching_stats.hpp>
+#include <kuhn/detail/core/problem.hpp>
+#include <kuhn/detail/support/errors.hpp>
+#include <kuhn/outputs.hpp>
+
+namespace kuhn::detail {
+
+/// Throws if a buffer cannot hold what the call would write to it.
+template <class T>
+void validate(const outputs& out, const batch_shape& shape, const rules& given) {
+  require(!out.total || out.total.is_wide == std::is_integral_v<T>,
+          "outputs.total must be int64 for integer costs, and double for floating costs");
+  const bool offsets_fit = lesser(shape.count * shape.cols, shape.joined_cols) <= INT32_MAX;
+  require(!given.offset_pair_cols || !out.pair_col || out.pair_col.is_wide || offsets_fit,
+          "offset columns may pass 2^31 in this batch: use int64 indices");
+}
+
+/// All that the outputs need of a problem, so that they are compiled once for every cost type.
+struct problem_form {
+  std::int32_t rows;
+  std::int32_t cols;
+  bool is_transposed;
+  bool is_integer;
+};
+
+/// One problem's part of a batch's outputs.
+struct destination {
+  const outputs& out;
+  const extent& place;
+  std::int32_t padded_rows;
+  std::int32_t padded_cols;
+};
+
+KUHN_EITHER_SIDE
+template <class Team, class Index>
+KUHN_HOST_DEVICE KUHN_INLINE void write_map_as(Team& team, Index* __restrict map,
+                                               std::int32_t padded,
+                                               const std::int32_t* __restrict partners,
+                                               std::int32_t size) {
+  KUHN_ROLLED
+  for (std::int32_t at = team.rank(); at < size; at += team.size()) map[at] = partners[at];
+  KUHN_ROLLED
+  for (std::int32_t at = size + team.rank(); at < padded; at += team.size()) map[at] = unmatched;
+}
+
+KUHN_EITHER_SIDE
+template <class Team>
+KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_map(Team& team, index_pointer map,
+                                                   std::int64_t index, std::int32_t padded,
+                                                   const std::int32_t* partners,
+                                                   std::int32_t size) {
+  if (!map) return;
+  if (map.is_wide) {
+    write_map_as(team, static_cast<std::int64_t*>(map.data) + index * padded, padded, partners,
+                 size);
+  } else {
+    write_map_as(team, static_cast<std::int32_t*>(map.data) + index * padded, padded, partners,
+                 size);
+  }
+}
+
+/// `shift` moves the half-integers that `half_integer_limit` brought in back to the real limit.
+KUHN_EITHER_SIDE
+template <class Team>
+KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_side_duals(Team& team, void* side,
+                                                          std::int64_t index, std::int32_t padded,
+                                                          const double* duals, std::int32_t size,
+                                                          double factor, double shift) {
+  if (side == nullptr) return;
+  double* __restrict const target = static_cast<double*>(side) + index * padded;
+  if (shift == 0) {
+    KUHN_ROLLED
+    for (std::int32_t at = team.rank(); at < size; at += team.size()) {
+      target[at] = duals[at] * factor + 0.0;  // No negative zeros.
+    }
+  } else {
+    KUHN_ROLLED
+    for (std::int32_t at = team.rank(); at < size; at += team.size()) {
+      target[at] = (duals[at] + (duals[at] == ::floor(duals[at]) ? 0 : shift)) * factor + 0.0;
+    }
+  }
+  const double padding = factor * 0 + 0.0;  // NaN if there are no duals.
+  KUHN_ROLLED
+  for (std::int32_t at = size + team.rank(); at < padded; at += team.size()) target[at] = padding;
+}
+
+/// With `solved` false, `found` is not read and the duals are NaN.
+KUHN_EITHER_SIDE
+template <class Team>
+KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_duals(Team& team, const destination& to,
+                                                     const problem_form& costs,
+                                                     const matching& found, bool solved,
+                                                     const rules& given, const reading& read) {
+  const double factor = solved ? 1 / read.factor : not_a_number;
+  const bool is_rounded = costs.is_integer && read.limit != given.limit;
+  const double shift = is_rounded ? given.limit - read.limit : 0;
+  const bool flip = costs.is_transposed;
+  const bool has_values = solved && costs.rows > 0;
+  write_side_duals(team, to.out.row_duals.data, to.place.index, to.padded_rows,
+                   flip ? found.v : found.u, has_values ? to.place.rows : 0, factor,
+                   flip ? -shift : shift);
+  write_side_duals(team, to.out.col_duals.data, to.place.index, to.padded_cols,
+                   flip ? found.u : found.v, has_values ? to.place.cols : 0, factor,
+                   flip ? shift : -shift);
+}
+
+KUHN_HOST_DEVICE KUHN_INLINE void write_pair(const destination& to, std::int32_t slot,
+                                             std::int32_t row, std::int64_t col) {
+  to.out.pair_row.store(to.place.first_slot + slot, row);
+  to.out.pair_col.store(to.place.first_slot + slot, col);
+}
+
+/// The real pairs, sorted by the caller's rows.
+KUHN_EITHER_SIDE
+template <class Team>
+KUHN_HOST_DEVICE KUHN_INLINE void write_pairs(Team& team, const destination& to,
+                                              const problem_form& costs, const matching& found,
+                                              std::int64_t col_offset) {
+  // A few targets among many queries are quicker to rank than to find.
+  if (costs.is_transposed &&
+      std::int64_t{costs.rows} * costs.rows <= 4 * std::int64_t{costs.cols}) {
+    KUHN_ROLLED
+    for (std::int32_t own = team.rank(); own < costs.rows; own += team.size()) {
+      const std::int32_t row = found.col_of_row[own];
+      if (row == unmatched) continue;
+      std::int32_t slot = 0;
+      for (std::int32_t other = 0; other < costs.rows; ++other) {
+        // As unsigned, `unmatched` sorts last.
+        slot +=
+            static_cast<std::uint32_t>(found.col_of_row[other]) < static_cast<std::uint32_t>(row);
+      }
+      write_pair(to, slot, row, col_offset + own);
+    }
+    return;
+  }
+  const std::int32_t* const partners = costs.is_transposed ? found.row_of_col : found.col_of_row;
+  std::int32_t written = 0;
+  KUHN_ROLLED
+  for (std::int32_t start = 0; start < to.place.rows; start += team.size()) {
+    const std::int32_t row = start + team.rank();
+    const std::int32_t col = row < to.place.rows ? partners[row] : unmatched;
+    const std::int32_t slot = team.count_before(col != unmatched, written);
+    if (col != unmatched) write_pair(to, slot, row, col_offset + col);
+  }
+}
+
+/// Everything but the duals. With no pairs in `sums`, `found` is not read.
+KUHN_EITHER_SIDE
+template <class Team>
+KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_matching(Team& team, const destination& to,
+                                                        const problem_form& costs,
+                                                        const matching& found, status outcome,
+                                                        const tally& sums, const rules& given) {
+  const outputs& out = to.out;
+  const extent& place = to.place;
+  const bool flip = costs.is_transposed;
+  const bool has_pairs = sums.pairs > 0;
+  write_map(team, out.col_of_row, place.index, to.padded_rows,
+            flip ? found.row_of_col : found.col_of_row, has_pairs ? place.rows : 0);
+  write_map(team, out.row_of_col, place.index, to.padded_cols,
+            flip ? found.col_of_row : found.row_of_col, has_pairs ? place.cols : 0);
+
+  if (out.pair_row || out.pair_col) {
+    if (has_pairs)
+      write_pairs(team, to, costs, found, given.offset_pair_cols ? place.first_col : 0);
+    KUHN_ROLLED
+    for (std::int32_t slot = sums.pairs + team.rank(); slot < place.slots; slot += team.size()) {
+      write_pair(to, slot, 0, 0);
+    }
+  }
+  if (out.pair_problem || out.pair_valid) {
+    KUHN_ROLLED
+    for (std::int32_t slot = team.rank(); slot < place.slots; slot += team.size()) {
+      out.pair_problem.store(place.first_slot + slot, place.index);
+      out.pair_valid.store(place.first_slot + slot, slot < sums.pairs);
+    }
+  }
+
+  if (team.rank() != 0) return;
+  out.pair_count.store(place.index, sums.pairs);
+  out.status.store(place.index, outcome);
+  if (costs.is_integer) {
+    out.total.store(place.index, saturate(sums.total));
+  } else {
+    out.total.store(place.index, outcome == status::optimal ? sums.total.low : not_a_number);
+  }
+}
+
+/// Every output of a problem that was not solved.
+template <class T, class Team>
+void write_failure(Team& team, const destination& to, status outcome, const rules& given) {
+  const problem_form form{0, 0, false, std::is_integral_v<T>};
+  write_duals(team, to, form, {}, false, given, reading::first<T>(given));
+  write_matching(team, to, form, {}, outcome, {}, given);
+}
+
+}  // namespace kuhn::detail

@@ -1,0 +1,187 @@
+// Turns a problem into lines: read in place, copied once, or computed when they are wanted.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <kuhn/detail/core/cost_transform.hpp>
+#include <kuhn/detail/core/problem.hpp>
+#include <kuhn/detail/cpu/rows/line_source.hpp>
+#include <kuhn/detail/cpu/rows/spans.hpp>
+#include <kuhn/detail/cpu/runtime/progress.hpp>
+#include <kuhn/detail/cpu/runtime/thread_pool.hpp>
+#include <kuhn/detail/cpu/simd/lanes.hpp>
+#include <kuhn/detail/cpu/tuning.hpp>
+
+#define KUHN_ISA_BODY <kuhn/detail/cpu/simd/transpose.inl>
+#include <kuhn/detail/cpu/simd/each_isa.inl>
+
+namespace kuhn::detail::cpu {
+
+/// Lines start on a cache line, and never a power of two apart, where they would share cache sets.
+constexpr std::int64_t copy_stride(std::int64_t cols) {
+  const std::int64_t stride = round_up<std::int64_t>(cols, 16);
+  return stride % 256 == 0 ? stride + 16 : stride;
+}
+
+/// The values to set aside for copying any problem of up to `rows` lines of `cols`.
+template <class Line>
+std::size_t copy_room(std::int64_t rows, std::int64_t cols, std::int64_t most_bytes) {
+  const std::int64_t whole = rows * (round_up<std::int64_t>(cols, 16) + 16);
+  return lesser<std::int64_t>(whole, most_bytes / static_cast<std::int64_t>(sizeof(Line)));
+}
+
+template <class Problem>
+class line_maker final : public line_source<typename Problem::line_type> {
+  using T = typename Problem::value_type;
+  using Line = typename Problem::line_type;
+
+ public:
+  line_maker(const Problem& costs, const reading& read, Line* room, std::size_t room_size,
+             crew& team, work_meter& meter)
+      : costs_(costs), read_(read), room_(room), team_(team), meter_(meter) {
+    if constexpr (is_native) {
+      if (read_.is_identity() && stride_along() == 1) {
+        this->stored_ = {costs_.matrix.data, stride_between()};
+        return;
+      }
+    }
+    const auto size = static_cast<std::size_t>(costs_.rows * copy_stride(costs_.cols));
+    if (size > room_size) return;
+    this->is_across_ = is_read_by_columns();
+    this->fetches_left_ = affordable_fetches(size * sizeof(Line));
+    if (!this->is_copy_pending()) this->stored_ = copy();
+  }
+
+  std::int32_t find_free(const market& state, std::int32_t row, std::int32_t col,
+                         Line cost) const override {
+    if constexpr (is_in_memory) {
+      for (std::int32_t at = col; at < costs_.cols; ++at) {
+        if (state.is_free(at) && read_(costs_(row, at), row, at) == cost) return at;
+      }
+    }
+    return col;
+  }
+
+  KUHN_NOINLINE runs_of<Line> columns(piece part, Line* staged) const override {
+    if constexpr (is_native) {
+      if (read_.is_identity() && stride_between() == 1) {
+        return {costs_.matrix.data + part.col * stride_along() + part.row, stride_along()};
+      }
+    }
+    read({part.row, part.col, part.rows, true}, part.cols, staged, part.rows);
+    return {staged, part.rows};
+  }
+
+ private:
+  static constexpr bool is_in_memory = is_stored<decltype(Problem::matrix)>;
+  static constexpr bool is_native = is_in_memory && std::is_same_v<T, Line>;
+
+  /// The lines that may be fetched singly before a copy is made, or -1 to make it at once. Of rows
+  /// that choose at random, about rows / cols are wanted again.
+  std::int32_t affordable_fetches(std::size_t copy_bytes) const {
+    const std::int32_t rows = costs_.rows;
+    if (!is_in_memory) return -1;
+    const bool is_cached = copy_bytes <= tuning::cached_bytes;
+    if (!this->is_across_) {
+      // Here the first pass fetches every line too.
+      return !is_cached && rows < costs_.cols * tuning::near_square ? rows + rows / 2 : -1;
+    }
+    if (is_cached) return rows / tuning::cached_fetch_cost + 1;
+    return rows * tuning::fetch_cost <= costs_.cols ? rows / tuning::fetch_cost + 1 : -1;
+  }
+
+  void compute(std::int32_t row, Line* line) const override {
+    read({row, 0, costs_.cols, false}, 1, line, costs_.cols);
+  }
+
+  KUHN_NOINLINE runs_of<Line> copy() override {
+    const std::int64_t stride = copy_stride(costs_.cols);
+    const bool by_columns = is_read_by_columns();
+    const std::int32_t length = by_columns ? costs_.rows : costs_.cols;
+    const std::int32_t count = by_columns ? costs_.cols : costs_.rows;
+    const auto part = round_up<std::int64_t>(divide_up<std::int64_t>(tuning::task_costs, length),
+                                             by_columns ? piece::band : 1);
+    const auto copy_part = [&](std::int64_t index, int member) {
+      const auto first = static_cast<std::int32_t>(index * part);
+      const auto last = static_cast<std::int32_t>(lesser<std::int64_t>(first + part, count));
+      if (by_columns) {
+        copy_columns(first, last, stride);
+      } else {
+        read({first, 0, costs_.cols, false}, last - first, room_ + first * stride, stride);
+      }
+      if (member == 0) meter_.keep_alive(std::int64_t{last - first} * length);
+    };
+    team_.for_each(divide_up<std::int64_t>(count, part), copy_part, [] {});
+    return {room_, stride};
+  }
+
+  std::int64_t stride_along() const {
+    return costs_.is_transposed ? costs_.matrix.row_stride : costs_.matrix.col_stride;
+  }
+  std::int64_t stride_between() const {
+    return costs_.is_transposed ? costs_.matrix.col_stride : costs_.matrix.row_stride;
+  }
+  bool is_read_by_columns() const {
+    if constexpr (is_in_memory) {
+      return is_across(stride_along(), stride_between());
+    } else {
+      return false;
+    }
+  }
+
+  run as_stored(run part) const {
+    return costs_.is_transposed ? run{part.col, part.row, part.count, !part.is_down} : part;
+  }
+
+  /// `count` runs side by side, from `first` on, in the problem's orientation.
+  KUHN_NOINLINE void read(run first, std::int32_t count, Line* values, std::int64_t stride) const {
+    if constexpr (is_wide_integer<T>) {
+      if (read_.kind == reading::stage::residual) {
+        for (std::int32_t at = 0; at < count; ++at, ++(first.is_down ? first.col : first.row)) {
+          read_residuals(first, values + at * stride);
+        }
+        return;
+      }
+    }
+    read_runs(costs_.matrix, as_stored(first), count, values, stride);
+    if (read_.is_identity()) return;
+    const std::int32_t together = stride == first.count && first.is_down ? count : 1;
+    for (std::int32_t at = 0; at < count; at += together) {
+      apply_reading(read_, values + at * stride, first.count * together);
+    }
+  }
+
+  void read_residuals(run part, Line* values) const {
+    const double* const u = read_.base_u + part.row;
+    const double* const v = read_.base_v + part.col;
+    if (part.is_down) {
+      map_run(costs_.matrix, as_stored(part), values,
+              [read = read_, u, v = *v](T cost, std::int32_t at) {
+                return read.residual(split(cost), u[at], v);
+              });
+    } else {
+      map_run(costs_.matrix, as_stored(part), values,
+              [read = read_, u = *u, v](T cost, std::int32_t at) {
+                return read.residual(split(cost), u, v[at]);
+              });
+    }
+  }
+
+  void copy_columns(std::int32_t first, std::int32_t last, std::int64_t stride) {
+    const auto transpose = KUHN_FOR_ACTIVE_ISA(transpose<Line>);
+    this->read_pieces(costs_.rows, first, last, [&](piece part, runs_of<Line> from) {
+      transpose(from.first, from.stride, part.rows, part.cols, room_ + part.row * stride + part.col,
+                stride);
+    });
+  }
+
+  const Problem& costs_;
+  const reading& read_;
+  Line* room_;
+  crew& team_;
+  work_meter& meter_;
+};
+
+}  // namespace kuhn::detail::cpu

@@ -1,0 +1,77 @@
+// All that a host solver knows of the costs: contiguous lines of float or double, to be minimised.
+#pragma once
+
+#include <cstdint>
+
+#include <kuhn/detail/cpu/dual_state.hpp>
+#include <kuhn/detail/cpu/rows/tiles.hpp>
+
+namespace kuhn::detail::cpu {
+
+template <class Line>
+struct runs_of {
+  const Line* first = nullptr;
+  std::int64_t stride = 0;
+};
+
+/// Lines are read in place, copied, or computed when they are wanted. A rectangle's copy is put
+/// off, since most of its lines are never wanted after the first pass.
+template <class Line>
+class line_source {
+ public:
+  /// `buffer` has room for a line, and may be what is returned. Several threads may call this,
+  /// unless a copy is pending.
+  KUHN_INLINE const Line* line(std::int32_t row, Line* buffer) {
+    return are_stored() ? stored_from(row).first : fetch(row, buffer);
+  }
+  bool are_stored() const { return stored_.first != nullptr; }
+  runs_of<Line> stored_from(std::int32_t row) const {
+    return {stored_.first + row * stored_.stride, stored_.stride};
+  }
+  bool is_copy_pending() const { return fetches_left_ >= 0; }
+  /// Whether a copy is pending, and neighbours in memory belong to different lines.
+  bool lies_across() const { return is_copy_pending() && is_across_; }
+
+  /// Makes a pending copy, if that is quicker than fetching this many lines.
+  void expect(std::int64_t lines) {
+    if (!is_copy_pending() || lines <= fetches_left_) return;
+    fetches_left_ = -1;
+    stored_ = copy();
+  }
+  void expect_all() { expect(INT64_MAX); }
+
+  /// While it `lies_across`: the first free column from `col` on that costs `cost`, or else `col`.
+  virtual std::int32_t find_free(const market& state, std::int32_t row, std::int32_t col,
+                                 Line cost) const = 0;
+  /// For stored costs: calls `visit(piece, runs)`, with a run for each of the piece's columns, from
+  /// column `first` to `last`.
+  template <class Visitor>
+  KUHN_INLINE void read_pieces(std::int32_t rows, std::int32_t first, std::int32_t last,
+                               Visitor visit) const {
+    alignas(64) Line staged[piece::most_costs];
+    for_each_piece(rows, first, last, [&](piece part) { visit(part, columns(part, staged)); });
+  }
+
+ protected:
+  ~line_source() = default;
+  /// The runs may be in `staged`.
+  virtual runs_of<Line> columns(piece part, Line* staged) const = 0;
+  virtual void compute(std::int32_t row, Line* line) const = 0;
+  virtual runs_of<Line> copy() = 0;
+
+  runs_of<Line> stored_;
+  /// Negative unless a copy is pending.
+  std::int32_t fetches_left_ = -1;
+  bool is_across_ = false;
+
+ private:
+  KUHN_NOINLINE const Line* fetch(std::int32_t row, Line* buffer) {
+    expect(1);
+    if (are_stored()) return stored_from(row).first;
+    if (is_copy_pending()) --fetches_left_;
+    compute(row, buffer);
+    return buffer;
+  }
+};
+
+}  // namespace kuhn::detail::cpu

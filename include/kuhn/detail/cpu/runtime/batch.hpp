@@ -1,0 +1,153 @@
+// Plans a host call's memory and threads, and takes each problem through the pipeline.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <type_traits>
+
+#include <kuhn/detail/core/pipeline.hpp>
+#include <kuhn/detail/cpu/rows/lay_out.hpp>
+#include <kuhn/detail/cpu/runtime/storage_size.hpp>
+#include <kuhn/detail/cpu/runtime/thread_pool.hpp>
+#include <kuhn/detail/cpu/solver.hpp>
+#include <kuhn/detail/cpu/tuning.hpp>
+#include <kuhn/detail/sources/host_traits.hpp>
+
+namespace kuhn::detail::cpu {
+
+template <class Costs>
+class batch_plan {
+  using T = typename Costs::value_type;
+  using Line = line_t<T>;
+
+ public:
+  KUHN_NOINLINE batch_plan(const Costs& costs, const batch_shape& shape, const options& given,
+                           threads team)
+      : costs_(costs), shape_(shape), rules_(make_rules(given)), progress_(given.progress) {
+    require_range("the thread count", team.count, 1, 4096);
+    validate(shape);
+    size_ = size_desk(costs, shape);
+    // Small problems cost more in overhead than in entries.
+    problem_costs_ = (std::int64_t{size_.rows} + 24) * (std::int64_t{size_.cols} + 24);
+    const double worthwhile = static_cast<double>(problem_costs_) *
+                              static_cast<double>(shape.count) / tuning::costs_per_thread;
+    const int useful = static_cast<int>(lesser<double>(team.count, greater(worthwhile, 1.0)));
+    desks_ = static_cast<int>(lesser<std::int64_t>(useful, shape.count));
+    threads_per_desk_ = desks_ == 0 ? 1 : useful / desks_;
+    host_arena sizer;
+    desk{sizer, *this};
+    desk_bytes_ = sizer.used();
+  }
+
+  std::size_t workspace_bytes() const {
+    host_arena sizer;
+    sizer.take<std::byte>(desks_ * desk_bytes_);
+    return sizer.workspace_bytes();
+  }
+
+  KUHN_NOINLINE void run(const outputs& out, workspace scratch) const {
+    validate<T>(out, shape_, rules_);
+    if (shape_.count == 0) return;
+    require_workspace(scratch, workspace_bytes());
+    std::byte* const memory = host_arena::within(scratch).take<std::byte>(desks_ * desk_bytes_);
+
+    call_progress progress(progress_, shape_.count);
+    std::atomic<std::int64_t> next_problem{0};
+    crew(desks_).for_each(
+        desks_,
+        [&](std::int64_t index, int member) {
+          work_meter meter(progress, member == 0);
+          work(memory + index * desk_bytes_, out, next_problem, progress, meter);
+        },
+        [&] { progress.report(0); });
+  }
+
+ private:
+  struct desk {
+    matrix_maker<Costs> matrices;
+    solver<Line> core;
+    double* saved_duals;
+    Line* copy;
+
+    KUHN_NOINLINE desk(host_arena& memory, const batch_plan& plan)
+        : matrices(memory, plan.costs_, plan.shape_),
+          core(memory, plan.size_.rows, plan.size_.cols, plan.rules_.method,
+               plan.threads_per_desk_),
+          saved_duals(memory.take<double>(saved_dual_count<T>(plan.size_.rows, plan.size_.cols))),
+          copy(memory.take<Line>(plan.size_.copy)) {}
+  };
+
+  /// Claims runs of problems until none is left.
+  void work(std::byte* memory, const outputs& out, std::atomic<std::int64_t>& next_problem,
+            call_progress& progress, work_meter& meter) const {
+    host_arena carver(memory);
+    desk own(carver, *this);
+    crew helpers(threads_per_desk_);
+    extent_cursor cursor(shape_);
+    const std::int64_t claim = divide_up(tuning::task_costs, problem_costs_);
+    for (std::int64_t first = 0; (first = next_problem.fetch_add(claim)) < shape_.count;) {
+      const std::int64_t last = lesser(first + claim, shape_.count);
+      for (std::int64_t index = first; index < last; ++index) {
+        solve(cursor.advance_to(index), out, own, helpers, meter);
+      }
+      progress.count_finished(last - first);
+    }
+  }
+
+  /// What the pipeline asks of a back end, for one problem.
+  template <class Problem>
+  struct attempts {
+    const Problem& costs;
+    desk& own;
+    std::size_t copy_room;
+    crew& helpers;
+    work_meter& meter;
+
+    attempt operator()(const reading& read) const {
+      line_maker lines(costs, read, own.copy, copy_room, helpers, meter);
+      return own.core.solve(lines, task(read), helpers, meter);
+    }
+    top_two survey(const reading& read) const {
+      line_maker lines(costs, read, own.copy, copy_room, helpers, meter);
+      return own.core.survey(lines, task(read), meter);
+    }
+    solver_task task(const reading& read) const {
+      return {costs.rows, costs.cols, read.limit, read.may_drop_rows, std::is_integral_v<T>};
+    }
+  };
+
+  void solve(const extent& place, const outputs& out, desk& own, crew& helpers,
+             work_meter& meter) const {
+    lone_thread team;
+    const destination to{out, place, shape_.rows, shape_.cols};
+    if (meter.is_cancelled()) return write_cancelled(to);
+    try {
+      meter.begin_problem(std::int64_t{place.rows} * place.cols);
+      const auto costs = short_side_first(own.matrices.make(costs_, place), place);
+      const attempts<decltype(costs)> back_end{costs, own, size_.copy, helpers, meter};
+      solve_problem(team, costs, rules_, back_end, own.core.found(), own.saved_duals, to);
+    } catch (const cancellation&) {
+      write_cancelled(to);
+    }
+  }
+
+  KUHN_COLD void write_cancelled(const destination& to) const {
+    lone_thread team;
+    write_failure<T>(team, to, status::cancelled, rules_);
+    finish_cancelled_outputs(costs_, to.place);
+  }
+
+  const Costs& costs_;
+  const batch_shape& shape_;
+  rules rules_;
+  const std::function<bool(double)>& progress_;
+  desk_size size_;
+  std::int64_t problem_costs_;
+  int desks_;
+  int threads_per_desk_;
+  std::size_t desk_bytes_;
+};
+
+}  // namespace kuhn::detail::cpu

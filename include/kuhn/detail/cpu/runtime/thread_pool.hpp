@@ -1,0 +1,130 @@
+// The threads of one call. They start on first use and end with the call, so that a forked child
+// never inherits a pool.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <exception>
+#include <thread>
+#include <vector>
+
+#include <kuhn/detail/support/config.hpp>
+
+namespace kuhn::detail::cpu {
+
+class crew {
+ public:
+  explicit crew(int size) : size_(size) {}
+  crew(const crew&) = delete;
+  crew& operator=(const crew&) = delete;
+
+  ~crew() {
+    is_dismissed_.store(true, std::memory_order_relaxed);
+    for (std::thread& helper : helpers_) helper.join();
+  }
+
+  int size() const { return size_; }
+
+  /// Runs `task(index, member)` for each index, handed out in ascending order. The caller is member
+  /// 0, and calls `idle()` while it waits for the rest. The first exception is rethrown.
+  template <class Task, class Idle>
+  void for_each(std::int64_t count, const Task& task, const Idle& idle) {
+    run_all(count, erased<std::int64_t, int>(task), erased<>(idle));
+  }
+
+ private:
+  /// Refers to a function object, so that the code around it is compiled only once.
+  template <class... Arguments>
+  class erased {
+   public:
+    erased() = default;
+    template <class Function>
+    explicit erased(const Function& function)
+        : function_(&function), call_([](const void* own, Arguments... arguments) {
+            (*static_cast<const Function*>(own))(arguments...);
+          }) {}
+
+    void operator()(Arguments... arguments) const { call_(function_, arguments...); }
+
+   private:
+    const void* function_ = nullptr;
+    void (*call_)(const void*, Arguments...) = nullptr;
+  };
+  using erased_task = erased<std::int64_t, int>;
+
+  KUHN_NOINLINE void run_all(std::int64_t count, const erased_task& task, const erased<>& idle) {
+    if (size_ == 1 || count <= 1) {
+      for (std::int64_t index = 0; index < count; ++index) task(index, 0);
+      return;
+    }
+    post(count, task);
+    while (run_one(0)) {
+    }
+    for (std::int64_t waits = 0; unfinished_.load(std::memory_order_acquire) > 0; ++waits) {
+      if (wait(waits)) guarded(idle);
+    }
+    if (has_failed_.exchange(false)) std::rethrow_exception(failure_);
+  }
+
+  KUHN_COLD void post(std::int64_t count, erased_task task) {
+    while (static_cast<int>(helpers_.size()) + 1 < size_) {
+      helpers_.emplace_back([this, member = static_cast<int>(helpers_.size()) + 1] {
+        for (std::int64_t waits = 0; !is_dismissed_.load(std::memory_order_relaxed); ++waits) {
+          while (run_one(member)) waits = 0;
+          wait(waits);
+        }
+      });
+    }
+    task_ = task;
+    count_ = count;
+    unfinished_.store(count, std::memory_order_relaxed);
+    unclaimed_.store(count, std::memory_order_release);
+  }
+
+  // A job waits only for claimed tasks, so a member that is asleep delays nothing.
+  KUHN_NOINLINE bool run_one(int member) {
+    std::int64_t left = unclaimed_.load(std::memory_order_relaxed);
+    do {
+      if (left == 0) return false;
+    } while (!unclaimed_.compare_exchange_weak(left, left - 1, std::memory_order_acquire));
+    guarded([&] { task_(count_ - left, member); });
+    unfinished_.fetch_sub(1, std::memory_order_release);
+    return true;
+  }
+
+  template <class Action>
+  void guarded(const Action& action) {
+    if (has_failed_.load(std::memory_order_relaxed)) return;
+    try {
+      action();
+    } catch (...) {
+      if (!has_failed_.exchange(true)) failure_ = std::current_exception();
+    }
+  }
+
+  /// Jobs within one problem come microseconds apart, so it spins first. True if it slept.
+  static bool wait(std::int64_t waits) {
+    constexpr std::int64_t spins = 1 << 14;
+    constexpr std::int64_t yields = 1 << 12;
+    if (waits < spins) return false;
+    if (waits < spins + yields) {
+      std::this_thread::yield();
+      return false;
+    }
+    std::this_thread::sleep_for(std::chrono::microseconds(50));
+    return true;
+  }
+
+  int size_;
+  std::vector<std::thread> helpers_;
+  std::exception_ptr failure_;
+  std::atomic<bool> has_failed_{false};
+  std::atomic<bool> is_dismissed_{false};
+  erased_task task_;
+  std::int64_t count_ = 0;
+  std::atomic<std::int64_t> unclaimed_{0};
+  std::atomic<std::int64_t> unfinished_{0};
+};
+
+}  // namespace kuhn::detail::cpu

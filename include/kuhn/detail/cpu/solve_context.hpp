@@ -1,0 +1,52 @@
+// What every host method is given for one attempt at one problem.
+#pragma once
+
+#include <cstdint>
+
+#include <kuhn/detail/cpu/dual_state.hpp>
+#include <kuhn/detail/cpu/rows/line_source.hpp>
+#include <kuhn/detail/cpu/runtime/progress.hpp>
+#include <kuhn/detail/cpu/runtime/thread_pool.hpp>
+
+namespace kuhn::detail::cpu {
+
+struct solver_task {
+  std::int32_t rows;
+  std::int32_t cols;
+  double limit;
+  bool may_drop_rows;
+  bool is_integer;
+};
+
+/// Each row's two lowest costs, and the first column with the lowest. That is a `Line` too, to fill
+/// the same lanes.
+template <class Line>
+struct row_lows {
+  static constexpr std::int32_t most_cols = 1 << 24;
+
+  Line* best;
+  Line* second;
+  Line* best_col;
+
+  static constexpr std::int32_t padded(std::int32_t rows) { return round_up(rows, 16); }
+  static row_lows take(host_arena& memory, std::int32_t rows) {
+    return {memory.take<Line>(padded(rows)), memory.take<Line>(padded(rows)),
+            memory.take<Line>(padded(rows))};
+  }
+  row_lows from(std::int32_t row) const { return {best + row, second + row, best_col + row}; }
+};
+
+template <class Line>
+struct job {
+  market& state;
+  const solver_task& task;
+  line_source<Line>* lines;  ///< Null only while memory is sized.
+  Line* buffer;              ///< Room for one line, for the calling thread.
+  row_lows<Line> lows;
+  crew& team;
+  work_meter& meter;
+
+  bool must_match_all() const { return !task.may_drop_rows && state.limit == infinity; }
+};
+
+}  // namespace kuhn::detail::cpu

@@ -1,0 +1,159 @@
+// Plans a device call's memory, checks its pointers, and enqueues its launches.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include <kuhn/detail/gpu/dispatch/batch_launch.cuh>
+#include <kuhn/detail/gpu/dispatch/descriptor_builder.cuh>
+#include <kuhn/detail/gpu/dispatch/multi_block_launch.cuh>
+#include <kuhn/detail/gpu/dispatch/runtime.cuh>
+#include <kuhn/detail/gpu/kernels/batch_kernel.cuh>
+#include <kuhn/detail/sources/distance/costs.hpp>
+#include <kuhn/solution.hpp>
+
+namespace kuhn::detail::gpu {
+
+/// A source that holds pointers overloads this, in its own namespace or here. A function's own
+/// pointers cannot be seen.
+template <class Costs>
+void add_pointers(device_finder& /*finder*/, const Costs& /*costs*/, const batch_shape& /*shape*/) {
+}
+
+template <class T>
+void add_pointers(device_finder& finder, const stored_costs<T>& costs, const batch_shape& shape) {
+  if (shape.count == 0 || shape.rows == 0 || shape.cols == 0 || shape.joined_cols == 0) return;
+  if (costs.separate == nullptr) return finder.add(costs.first.data, "costs");
+  extent_cursor cursor(shape);
+  for (std::int64_t index = 0; index < shape.count; ++index) {
+    const extent place = cursor.advance_to(index);
+    if (place.slots > 0) finder.add(costs.matrix(place).data, "costs");
+  }
+}
+
+template <class T>
+void add_pointers(device_finder& finder, const distance_costs<T>& costs, const batch_shape& shape) {
+  if (shape.count == 0 || costs.dimensions == 0) return;
+  if (shape.rows > 0) finder.add(costs.row_points.first.data, "points");
+  if (shape.cols > 0) finder.add(costs.col_points.first.data, "points");
+}
+
+static_assert(sizeof(crew_seating) <= sizeof(seating),
+              "a crew's job must fit where a block's does");
+
+template <class Costs>
+class batch_plan {
+  using kernel_costs = decltype(for_kernel(std::declval<const Costs&>()));
+  static_assert(sizeof(job<kernel_costs>) <= max_parameter_bytes,
+                "kuhn: a device cost function travels as a kernel argument, and may hold 664 "
+                "bytes at most. Let it point to larger data");
+
+ public:
+  batch_plan(const Costs& costs, const batch_shape& shape, const options& given)
+      : costs_(costs),
+        shape_(validated(shape)),
+        rules_(make_rules(given)),
+        seats_(for_kernel(costs), shape, tuned_),
+        crew_part_(part_for_crews(shape, rules_.method, tuned_, seats_.has_lane_teams())),
+        crews_(costs, shape, tuned_, crew_part_) {}
+
+  std::size_t workspace_bytes() const {
+    device_arena sizer;
+    carve(sizer);
+    return sizer.workspace_bytes();
+  }
+
+  /// Knows the device of the costs and counts, if they have one.
+  device_finder find_inputs() const {
+    device_finder finder;
+    add_pointers(finder, costs_, shape_);
+    for (const count_array* counts : {&shape_.row_counts, &shape_.col_counts}) {
+      if (counts->is_on_device && shape_.count > 0) finder.add(counts->data, "counts");
+    }
+    return finder;
+  }
+
+  /// For the caller's own buffers.
+  void run(const outputs& out, workspace scratch, cudaStream_t stream) const {
+    validate<typename Costs::value_type>(out, shape_, rules_);
+    if (shape_.count == 0) return;
+    const std::size_t needed = workspace_bytes();
+    require_workspace(scratch, needed);
+    device_finder finder = find_inputs();
+    const auto add_output = [&](std::size_t length, const auto& pointer) {
+      if (length > 0) finder.add(pointer.data, "an output");
+    };
+    for_each_output(shape_, count_slots(shape_), add_output, out);
+    if (needed > 0) finder.add(scratch.data, "a workspace");
+    const int device = finder.device(stream);
+    const device_scope scope(device);
+    enqueue(out, needed > 0 ? scratch : workspace{nullptr, 0}, device, stream);
+  }
+
+  /// Checks nothing. `device` must be current, and the batch not empty.
+  void enqueue(const outputs& out, workspace scratch, int device, cudaStream_t stream) const {
+    device_arena memory = device_arena::within(scratch);
+    parts carved = carve(memory);
+    const card_limits card = card_limits::of(device);
+    const std::int32_t patience = crew_part_ == crew_part::handovers ? tuned_.patience : -1;
+    job<kernel_costs> work{for_kernel(costs_),
+                           rules_,
+                           out,
+                           {tuned_.bid_rounds, tuned_.eager_passes, patience},
+                           {},
+                           {}};
+    carved.rosters.fill(work.batch, costs_, shape_, rules_, stream);
+    const bool* handovers = nullptr;
+    if (crew_part_ != crew_part::all) {
+      const launch_size size = seats_.arrange(work.seats, card);
+      work.seats.workspace = carved.desks;
+      launch(seats_.has_lane_teams() ? solve_batch<lane_team, kernel_costs>
+                                     : solve_batch<block_team, kernel_costs>,
+             size, stream, work);
+      if (crew_part_ == crew_part::none) return;
+      handovers = work.seats.handovers(size.blocks);
+      work.given.method = method::auction;
+    }
+    job<kernel_costs, crew_seating> crew_work{work.costs,   work.given, out,
+                                              work.allowed, {},         work.batch};
+    const launch_size size = crews_.arrange(crew_work.seats, carved.for_crews, card, stream);
+    crew_work.seats.handovers = handovers;
+    launch(solve_large<kernel_costs>, size, stream, crew_work);
+  }
+
+ private:
+  static batch_shape validated(const batch_shape& shape) {
+    validate(shape);
+    return shape;
+  }
+
+  struct parts {
+    roster_maker rosters;
+    crew_plan::memory for_crews;
+    unsigned char* desks;
+  };
+
+  parts carve(device_arena& memory) const {
+    const roster_maker rosters(memory, shape_.count, has_separate_matrices(costs_), tuned_);
+    parts carved{rosters, {}, nullptr};
+    if (crew_part_ != crew_part::none) carved.for_crews = crews_.carve(memory);
+    if (crew_part_ == crew_part::all) return carved;
+    const std::size_t flag_bytes = crew_part_ == crew_part::handovers ? shape_.count : 0;
+    const std::size_t desk_bytes = seats_.workspace_bytes() + flag_bytes;
+    if (desk_bytes > 0) carved.desks = memory.take<unsigned char>(desk_bytes);
+    return carved;
+  }
+
+  const Costs& costs_;
+  batch_shape shape_;
+  rules rules_;
+  tuning tuned_ = active_tuning;
+  seating_plan seats_;
+  crew_part crew_part_;
+  crew_plan crews_;
+};
+
+}  // namespace kuhn::detail::gpu

@@ -1,0 +1,143 @@
+// A team of one or more blocks that are resident together. Its barrier takes microseconds, so the
+// first block can also go on alone for a while.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <kuhn/detail/gpu/group/block_group.cuh>
+
+namespace kuhn::detail::gpu {
+
+/// `cooperative_groups` can hold up only the whole grid, and a grid may have several crews.
+KUHN_DEVICE void arrive_and_wait(std::uint32_t* arrivals, std::uint32_t expected) {
+  std::uint32_t seen = 0;
+#ifdef __CUDA_ARCH__
+  asm volatile("red.release.gpu.add.u32 [%0], 1;" ::"l"(arrivals) : "memory");
+  do {
+    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(arrivals) : "memory");
+  } while (static_cast<std::int32_t>(seen - expected) < 0);
+#elif defined(KUHN_STANDIN)
+  __atomic_fetch_add(arrivals, 1, __ATOMIC_RELEASE);
+  do {
+    __nanosleep(0);
+    seen = __atomic_load_n(arrivals, __ATOMIC_ACQUIRE);
+  } while (static_cast<std::int32_t>(seen - expected) < 0);
+#endif
+}
+
+/// In device memory, and zero at the launch.
+struct alignas(16) meeting_place {
+  /// As in `block_team`, two boards take turns.
+  unsigned char boards[2][max_crew_blocks * sizeof(tally)];
+  std::uint32_t arrivals;
+};
+
+template <class Number>
+struct sum_of {
+  Number value = 0;
+  KUHN_DEVICE void merge(const sum_of& other) { value += other.value; }
+};
+
+struct largest_of {
+  double value = -infinity;
+  KUHN_DEVICE void merge(const largest_of& other) { value = greater(other.value, value); }
+};
+
+/// Every collective is a barrier that orders memory. `reduce` takes `T{}` for no value.
+class crew {
+ public:
+  static constexpr bool is_crew = true;
+  static constexpr int loaded_bytes = block_loaded_bytes;
+
+  KUHN_DEVICE crew(std::int32_t blocks, unsigned char* shared, meeting_place* places)
+      : block_(0, shared),
+        place_(blocks > 1 ? places + blockIdx.x / blocks : nullptr),
+        blocks_(blocks),
+        member_(static_cast<std::int32_t>(blockIdx.x % blocks)) {}
+
+  KUHN_DEVICE std::int32_t rank() const { return member_ * block_team::size() + thread_number(); }
+  KUHN_DEVICE std::int32_t size() const { return blocks_ * block_team::size(); }
+  KUHN_DEVICE static lane_group lanes() { return block_team::lanes(); }
+  /// Another numbering, which deals the warps out over the blocks, so that a little work reaches
+  /// many SMs.
+  KUHN_DEVICE std::int32_t spread_rank() const {
+    return (thread_number() / warp_lanes * blocks_ + member_) * warp_lanes + lane_number();
+  }
+
+  KUHN_DEVICE void sync(call_site site = {}) {
+    block_barrier(site);
+    KUHN_COUNT(crew_barriers, rank() == 0 && blocks_ > 1);
+    if (blocks_ > 1) meet(site);
+  }
+
+  template <class T>
+  KUHN_DEVICE T reduce(const T& value, call_site site = {}) {
+    KUHN_COUNT(crew_barriers, rank() == 0 && blocks_ > 1);
+    const T of_the_block = block_.reduce(value, site);
+    return blocks_ > 1 ? merge_first(post(of_the_block, site), blocks_) : of_the_block;
+  }
+
+  KUHN_DEVICE double sync_and_max(double value, call_site site = {}) {
+    return reduce(largest_of{value}, site).value;
+  }
+
+  KUHN_DEVICE std::int32_t sync_and_sum(std::int32_t value, call_site site = {}) {
+    return reduce(sum_of<std::int32_t>{value}, site).value;
+  }
+
+  KUHN_DEVICE std::int32_t count_before(bool flag, std::int32_t& running, call_site site = {}) {
+    if (blocks_ == 1) return block_.count_before(flag, running, site);
+    sum_of<std::int32_t> of_the_block;
+    const std::int32_t before = running + block_.count_before(flag, of_the_block.value, site);
+    const auto* const board = post(of_the_block, site);
+    running += merge_first(board, blocks_).value;
+    return before + merge_first(board, member_).value;
+  }
+
+  /// The first block becomes the whole team, and gets true, until `rejoin`.
+  KUHN_DEVICE bool go_alone() {
+    absent_ = blocks_ - 1;
+    blocks_ = 1;
+    return member_ == 0;
+  }
+  KUHN_DEVICE void rejoin() {
+    blocks_ += absent_;
+    absent_ = 0;
+  }
+
+ private:
+  KUHN_DEVICE void meet(call_site site) {
+    expected_ += blocks_;
+    if (thread_number() == 0) arrive_and_wait(&place_->arrivals, expected_);
+    block_barrier(site);
+  }
+
+  template <class T>
+  KUHN_DEVICE const T* post(const T& value, call_site site) {
+    turn_ ^= 1;
+    T* const board = reinterpret_cast<T*>(place_->boards[turn_]);
+    if (thread_number() == 0) board[member_] = value;
+    meet(site);
+    return board;
+  }
+
+  /// Not inlined, which saves compile time.
+  template <class T>
+  __device__ __noinline__ static T merge_first(const T* board, std::int32_t count) {
+    T own{};
+    KUHN_ROLLED
+    for (std::int32_t at = lane_number(); at < count; at += warp_lanes) own.merge(board[at]);
+    return lanes().swap(lanes().merge_runs(own, warp_lanes), lane_number());
+  }
+
+  block_team block_;
+  meeting_place* place_;
+  std::int32_t blocks_;
+  std::int32_t member_;
+  std::int32_t absent_ = 0;
+  std::uint32_t expected_ = 0;
+  std::uint32_t turn_ = 0;
+};
+
+}  // namespace kuhn::detail::gpu

@@ -1,0 +1,35 @@
+// Where a cost source prepares each problem on the device.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <cstdint>
+#include <utility>
+
+#include <kuhn/detail/core/batch_shape.hpp>
+#include <kuhn/detail/gpu/dual_state.cuh>
+
+namespace kuhn::detail::gpu {
+
+/// The work that one of a source's costs takes, in stored ones. Dear costs get larger teams.
+template <class Costs>
+inline constexpr std::int64_t cost_weight = 1;
+
+/// A source whose costs come quicker from prepared inputs specialises this. The constructor carves
+/// scratch from the team's state, and also runs on the host to size it. The whole team calls
+/// `make`, once a problem. A barrier follows it, and the first thread's matrix is the one that is
+/// used.
+template <class Costs>
+struct matrix_maker {
+  using matrix_type = decltype(std::declval<const Costs&>().matrix(extent{}));
+
+  KUHN_HOST_DEVICE matrix_maker(device_arena& /*memory*/, const Costs& /*costs*/,
+                                const batch_shape& /*shape*/) {}
+
+  template <class Team>
+  KUHN_DEVICE matrix_type make(Team& /*team*/, const Costs& costs, const extent& place) const {
+    return costs.matrix(place);
+  }
+};
+
+}  // namespace kuhn::detail::gpu

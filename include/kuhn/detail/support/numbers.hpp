@@ -1,0 +1,44 @@
+// The few <algorithm> and <bit> helpers that device code needs too.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <cstring>
+#include <limits>
+
+#include <kuhn/detail/support/config.hpp>
+
+namespace kuhn::detail {
+
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+
+template <class T>
+KUHN_HOST_DEVICE constexpr T lesser(T a, T b) {
+  return a < b ? a : b;
+}
+
+template <class T>
+KUHN_HOST_DEVICE constexpr T greater(T a, T b) {
+  return a > b ? a : b;
+}
+
+template <class T>
+KUHN_HOST_DEVICE constexpr T divide_up(T value, T step) {
+  return (value + step - 1) / step;
+}
+
+template <class T>
+KUHN_HOST_DEVICE constexpr T round_up(T value, T step) {
+  return divide_up(value, step) * step;
+}
+
+template <class To, class From>
+KUHN_HOST_DEVICE To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  ::memcpy(&to, static_cast<const void*>(&from), sizeof(To));
+  return to;
+}
+
+}  // namespace kuhn::detail

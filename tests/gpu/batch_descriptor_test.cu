@@ -1,0 +1,79 @@
+// How sizes, offsets and separate matrices reach the kernel.
+#include "gpu/tuned.cuh"
+
+#include <kuhn/detail/gpu/kernels/batch_descriptor.cuh>
+
+namespace kuhn::test {
+namespace {
+
+constexpr int counts_in_parcel = detail::gpu::parcel::capacity / sizeof(std::int32_t);
+/// Each takes a pointer, two strides and two counts.
+constexpr int matrices_in_parcel = detail::gpu::parcel::capacity / 32;
+
+job ragged_job(layout kind, int count, bool has_ragged_rows = true) {
+  dice random(count);
+  std::vector<matrix> costs(count);
+  for (matrix& one : costs) {
+    const int rows = has_ragged_rows ? random.between(0, 3) : 2;
+    one = ordinary_costs(random, cost_type::f32, rows, random.between(0, 3));
+  }
+  job call = make_job(cost_type::f32, costs, with(&options::offset_pair_cols));
+  call.layout = kind;
+  return call;
+}
+
+void check_with_launches(const job& call, [[maybe_unused]] std::uint64_t launches) {
+#if defined(KUHN_STANDIN)
+  standin::reset_counters();
+  check_contract(call);
+  CHECK(standin::read_counters().launches == launches);
+#else
+  check_contract(call);
+#endif
+}
+
+TEST_CASE("Host counts go with the solving launch until they no longer fit") {
+  check_with_launches(ragged_job(layout::padded, counts_in_parcel / 2), 1);
+  check_with_launches(ragged_job(layout::padded, counts_in_parcel / 2 + 1), 2);
+  check_with_launches(ragged_job(layout::column_blocks, counts_in_parcel, false), 1);
+  // Two deliveries, the offsets, and the solve.
+  check_with_launches(ragged_job(layout::column_blocks, counts_in_parcel + 1, false), 4);
+}
+
+TEST_CASE("Separate matrices go with the solving launch until they no longer fit") {
+  check_with_launches(ragged_job(layout::separate, matrices_in_parcel), 1);
+  check_with_launches(ragged_job(layout::separate, matrices_in_parcel + 1), 2);
+  check_contract(ragged_job(layout::separate, 3 * matrices_in_parcel));
+}
+
+TEST_CASE("Device counts take a launch for their offsets only in a long batch that uses them") {
+  job call = ragged_job(layout::padded, 40);
+  call.col_counts_on_device = true;
+  const scoped_tuning just_short(changed(&tuning::self_summing_problems, 40));
+  check_with_launches(call, 1);
+  const scoped_tuning too_long(changed(&tuning::self_summing_problems, 39));
+  check_with_launches(call, 2);
+  call.options.offset_pair_cols = false;
+  check_with_launches(call, 1);
+}
+
+TEST_CASE("Device counts out of range do not move the other problems of a batch") {
+  // The longer batch has more problems than the summing launch has threads.
+  const scoped_tuning tuned(changed(&tuning::self_summing_problems, 100));
+  for (const int size : {50, 600}) {
+    job call = ragged_job(layout::column_blocks, size);
+    call.row_counts_on_device = true;
+    call.col_counts_on_device = true;
+    call.has_wide_counts = true;
+    std::size_t at = 0;
+    for (const std::int64_t bad : {INT64_MIN, std::int64_t{-1}, std::int64_t{1} << 32, INT64_MAX}) {
+      call.problems[at] = {matrix(2, 0), std::nullopt, bad};
+      call.problems[at + 5].bad_rows = bad;
+      at += size / 4;
+    }
+    check_with_launches(call, size > 100 ? 2 : 1);
+  }
+}
+
+}  // namespace
+}  // namespace kuhn::test

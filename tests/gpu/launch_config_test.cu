@@ -1,0 +1,135 @@
+// Both sides of every choice of team and of memory.
+#include "gpu/tuned.cuh"
+
+#include <kuhn/detail/gpu/dispatch/batch_launch.cuh>
+#include <kuhn/detail/sources/distance/costs.hpp>
+
+namespace kuhn::test {
+namespace {
+
+using detail::gpu::card_limits;
+using detail::gpu::seating;
+using detail::gpu::seating_plan;
+
+constexpr card_limits h100{132, 227 << 10};
+constexpr card_limits t4{40, 64 << 10};
+
+seating seats_for(const card_limits& card, int count, int rows, int cols) {
+  seating seats{};
+  seating_plan(detail::gpu::tagged_costs<float>{}, detail::make_shape(count, rows, cols), tuning{})
+      .arrange(seats, card);
+  return seats;
+}
+
+/// Every way to seat a small batch.
+std::vector<tuning> all_seatings() {
+  const tuning block = blocks_of(64);
+  const tuning no_tile = changed(&tuning::tile_bytes, 0, block);
+  const tuning in_workspace = changed(&tuning::shared_state_bytes, 0, no_tile);
+  return {changed(&tuning::quarter_warp_costs, 1024),
+          changed(&tuning::quarter_warp_costs, 0),
+          blocks_of(32),
+          blocks_of(128),
+          no_tile,
+          changed(&tuning::computed_copy_bytes, 0, no_tile),
+          in_workspace,
+          changed(&tuning::most_desks, 2, in_workspace)};
+}
+
+TEST_CASE("A problem gets 8 lanes, a warp or a block, by its padded size") {
+  CHECK(seats_for(h100, 1, 16, 8).team_threads == 8);
+  CHECK(seats_for(h100, 1, 43, 3).team_threads == 32);
+  CHECK(seats_for(h100, 1, 32, 32).team_threads == 32);
+  CHECK(seats_for(h100, 1, 41, 25).team_threads == 64);
+  for (const auto& [rows, cols] : {std::pair{16, 8}, {43, 3}, {32, 32}, {41, 25}, {1, 1024}}) {
+    // Nine problems leave a block of small teams partly empty.
+    check_contract(job_of(family::crowded, 9, rows, cols));
+  }
+}
+
+TEST_CASE("Blocks shrink so that a batch runs at once, and no tile keeps a block out") {
+  CHECK(seats_for(h100, 132, 300, 100).team_threads == 512);
+  CHECK(seats_for(h100, 132, 300, 100).in_shared.tile_bytes > 0);
+  CHECK(seats_for(h100, 208, 300, 100).team_threads == 256);
+  CHECK(seats_for(h100, 208, 300, 100).in_shared.tile_bytes == 0);
+  CHECK(seats_for(h100, 10000, 300, 100).team_threads == 64);
+  CHECK(seats_for(t4, 1, 300, 100).in_shared.tile_bytes == 0);
+}
+
+TEST_CASE("State that a card's shared memory cannot hold lies in the workspace") {
+  CHECK(seats_for(t4, 1, 2500, 4).in_workspace.bytes() == 0);
+  CHECK(seats_for(t4, 1, 3500, 4).in_workspace.bytes() > 0);
+  CHECK(seats_for(t4, 1, 3500, 4).in_shared.desk_bytes > 0);
+  CHECK(seats_for(t4, 1, 5000, 4).in_shared.desk_bytes == 0);
+  CHECK(seats_for(h100, 1, 5000, 4).in_shared.desk_bytes > 0);
+  CHECK(seats_for(h100, 1, 22000, 4).in_shared.desk_bytes == 0);
+  for (const int queries : {2500, 3500, 5000, 22000}) {
+    check_contract(job_of(family::crowded, 1, queries, 4));
+  }
+}
+
+TEST_CASE("Computed costs are copied whole, or not at all, up to a cap") {
+  const auto bytes_for = [](int count, int points) {
+    const detail::batch_shape shape = detail::make_shape(count, points, points);
+    return seating_plan(detail::distance_costs<float>{}, shape, tuning{}).workspace_bytes() >> 20;
+  };
+  CHECK(bytes_for(1, 8000) == 244);
+  CHECK(bytes_for(1, 100000) < 10);
+  CHECK(bytes_for(100, 1024) >= 250);
+  CHECK(bytes_for(100, 1024) < 270);
+  CHECK(bytes_for(1000, 1024) < 100);
+}
+
+TEST_CASE("The team and the place of its memory do not change a matching or its duals") {
+  for (const layout kind : {layout::padded, layout::function}) {
+    for (const family pattern : {family::crowded, family::ties}) {
+      job call = job_of(pattern, 3, 13, 11);
+      call.layout = kind;
+      check_contract(call);
+      const result expected = solve(call);
+      for (const tuning& numbers : all_seatings()) {
+        const scoped_tuning tuned(numbers);
+        result found = solve(call);
+        found.total.clear();  // Its order of summation goes with the team.
+        CHECK(agrees_with(found, expected));
+      }
+    }
+  }
+}
+
+TEST_CASE("Every seating handles retries, limits, forbidden pairs and failures") {
+  dice random(1);
+  for (const tuning& numbers : all_seatings()) {
+    const scoped_tuning tuned(numbers);
+    for (const cost_type type : {cost_type::f32, cost_type::i64}) {
+      for (const options& given : {options{}, with(&options::partial), with_limit(3)}) {
+        std::vector<matrix> costs(4);
+        for (matrix& one : costs) {
+          one = hostile_costs(random, type, random.between(0, 14), random.between(1, 14), false);
+        }
+        job call = make_job(type, costs, given);
+        call.layout = random.one_of({layout::padded, layout::function});
+        check_contract(call);
+      }
+    }
+  }
+}
+
+TEST_CASE("In a ragged batch, the problems that fit get the tile") {
+  tuning numbers = blocks_of(64);
+  numbers.tile_bytes = 40 * 7 * sizeof(float);
+  numbers.computed_copy_bytes = 4 * 40 * 11 * sizeof(float);
+  const scoped_tuning tuned(numbers);
+  dice random(2);
+  std::vector<matrix> costs;
+  for (const int targets : {7, 8, 12, 30}) {
+    costs.push_back(ordinary_costs(random, cost_type::f32, 40, targets, family::crowded));
+  }
+  job call = make_job(cost_type::f32, costs);
+  check_contract(call);
+  call.layout = layout::function;
+  check_contract(call);
+}
+
+}  // namespace
+}  // namespace kuhn::test
