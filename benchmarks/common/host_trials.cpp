@@ -44,13 +44,13 @@ trial baseline_trial(const workload& work) {
 
 trial caller_owned_trial(const workload& work, int threads) {
   return with_view(work, [&](const auto& view) {
-    const kuhn::threads team(threads);
+    const kuhn::threads pool(threads);
     const auto scratch =
-        std::make_shared<std::vector<std::byte>>(kuhn::workspace_bytes(view, {}, team));
+        std::make_shared<std::vector<std::byte>>(kuhn::workspace_bytes(view, {}, pool));
     return trial_into(answer(work), [=](answer& out) {
       kuhn::assign(view,
                    pairs_and_status(out.pair_row.data(), out.pair_col.data(), out.status.data()),
-                   {scratch->data(), scratch->size()}, {}, team);
+                   {scratch->data(), scratch->size()}, {}, pool);
     });
   });
 }

@@ -4,7 +4,7 @@
 namespace bench {
 
 struct work_counts {
-  std::int64_t crew_barriers;
+  std::int64_t grid_barriers;
   std::int64_t bid_rounds;
   std::int64_t lone_bid_rounds;
   std::int64_t searches;
@@ -72,7 +72,7 @@ void count(const std::string& family, int rows, int cols) {
   std::visit([&](const auto& costs) { solve(work, costs); }, work.costs);
   std::printf("| `%s` %dx%d", family.c_str(), rows, cols);
   for (const std::int64_t figure :
-       {counted.crew_barriers, counted.lone_bid_rounds, counted.refreshes, counted.scans,
+       {counted.grid_barriers, counted.lone_bid_rounds, counted.refreshes, counted.scans,
         counted.bid_rounds, counted.searches, counted.search_rounds, counted.jumps,
         counted.path_steps}) {
     std::printf(" | %lld", static_cast<long long>(figure));
@@ -90,11 +90,11 @@ int main(int argc, char** argv) try {
     std::fprintf(stderr, "usage: %s FAMILY ROWS COLS [FAMILY ROWS COLS]...\n", argv[0]);
     return 2;
   }
-  // The counts are the same for a team of any size, and a small one is the quickest to imitate.
+  // The counts are the same for a group of any size, and a small one is the quickest to imitate.
   kuhn::detail::gpu::active_tuning.least_block_threads = 32;
   kuhn::detail::gpu::active_tuning.most_block_threads = 32;
   std::puts(
-      "| Problem | Crew barriers | Bid rounds by one block | Refreshes | Scans | All bid rounds | "
+      "| Problem | Grid barriers | Bid rounds by one block | Refreshes | Scans | All bid rounds | "
       "Searches | Search rounds | Jumps | Path steps | Reads of each cost | Reads of each list |\n"
       "|---|---|---|---|---|---|---|---|---|---|---|---|");
   for (int at = 1; at < argc; at += 3) {

@@ -18,8 +18,8 @@ namespace kuhn {
 /// on the options and on the thread count, but not on the costs or the per-problem counts.
 template <class Costs, bool IsBatch>
 std::size_t workspace_bytes(const basic_view<Costs, host_memory, IsBatch>& view,
-                            const options& given = {}, threads team = threads{}) {
-  return detail::cpu::batch_plan<Costs>(view.costs(), view.shape(), given, team).workspace_bytes();
+                            const options& given = {}, threads pool = threads{}) {
+  return detail::cpu::batch_plan<Costs>(view.costs(), view.shape(), given, pool).workspace_bytes();
 }
 
 /// Solves every problem of `view` into the caller's buffers. With one thread it allocates nothing.
@@ -28,22 +28,22 @@ std::size_t workspace_bytes(const basic_view<Costs, host_memory, IsBatch>& view,
 /// `std::invalid_argument`.
 template <class Costs, bool IsBatch>
 void assign(const basic_view<Costs, host_memory, IsBatch>& view, const outputs& out,
-            workspace scratch, const options& given = {}, threads team = threads{}) {
-  detail::cpu::batch_plan<Costs>(view.costs(), view.shape(), given, team).run(out, scratch);
+            workspace scratch, const options& given = {}, threads pool = threads{}) {
+  detail::cpu::batch_plan<Costs>(view.costs(), view.shape(), given, pool).run(out, scratch);
 }
 
 template <class Costs, bool IsBatch>
 void assign(const basic_view<Costs, host_memory, IsBatch>& view, const outputs& out,
-            workspace scratch, threads team) {
-  assign(view, out, scratch, options{}, team);
+            workspace scratch, threads pool) {
+  assign(view, out, scratch, options{}, pool);
 }
 
 /// Solves every problem of `view` exactly. Returns a `solution`, or a `batch_solution` for a batch.
 template <class Index = std::int32_t, class Costs, bool IsBatch>
 auto assign(const basic_view<Costs, host_memory, IsBatch>& view, const options& given = {},
-            threads team = threads{}) {
+            threads pool = threads{}) {
   using total = detail::total_t<typename Costs::value_type>;
-  const detail::cpu::batch_plan<Costs> plan(view.costs(), view.shape(), given, team);
+  const detail::cpu::batch_plan<Costs> plan(view.costs(), view.shape(), given, pool);
   detail::cpu::owned_workspace scratch(plan.workspace_bytes());
   const detail::cpu::allocate_output allocate{};
   outputs out;
@@ -73,8 +73,8 @@ auto assign(const basic_view<Costs, host_memory, IsBatch>& view, const options& 
 }
 
 template <class Index = std::int32_t, class Costs, bool IsBatch>
-auto assign(const basic_view<Costs, host_memory, IsBatch>& view, threads team) {
-  return assign<Index>(view, options{}, team);
+auto assign(const basic_view<Costs, host_memory, IsBatch>& view, threads pool) {
+  return assign<Index>(view, options{}, pool);
 }
 
 /// Chosen only where no device call fits, to say why.

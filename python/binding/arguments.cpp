@@ -107,7 +107,7 @@ settings read_settings(const nb::tuple& values) {
   given.offset_pair_cols = read_flag("offset_pair_cols", values[4]);
   given.method = static_cast<method>(
       read_choice("method", values[5], {"automatic", "shortest_paths", "auction"}));
-  result.team = threads(static_cast<int>(read_integer("threads", values[6], 1, 4096)));
+  result.pool = threads(static_cast<int>(read_integer("threads", values[6], 1, 4096)));
   result.shows_progress = read_flag("progress", values[7]);
   return result;
 }

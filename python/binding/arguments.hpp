@@ -33,7 +33,7 @@ array read_matrices(const char* name, nb::handle value);
 
 struct settings {
   options given;
-  threads team{};
+  threads pool{};
   bool shows_progress = false;
 };
 

@@ -36,13 +36,13 @@ void solve_on_host(const basic_view<Costs, device_memory, true>& source, const o
                    const settings& wanted) {
   require_valid_counts(source.shape());
   const basic_view<Costs, host_memory, true> view(source.costs(), source.shape());
-  detail::cpu::owned_workspace scratch(workspace_bytes(view, wanted.given, wanted.team));
+  detail::cpu::owned_workspace scratch(workspace_bytes(view, wanted.given, wanted.pool));
 
   // A solve of a microsecond or two is not worth queueing for the GIL again.
   constexpr double brief_entries = 256;
   const double entries = static_cast<double>(view.count()) * view.rows() * view.cols();
   if (entries <= brief_entries && view.count() <= 1 && !wanted.shows_progress) {
-    assign(view, out, scratch.get(), wanted.given, wanted.team);
+    assign(view, out, scratch.get(), wanted.given, wanted.pool);
     return;
   }
   long_call call(wanted.shows_progress);
@@ -51,7 +51,7 @@ void solve_on_host(const basic_view<Costs, device_memory, true>& source, const o
     call.poll(share);
     return true;
   };
-  assign(view, out, scratch.get(), watched, wanted.team);
+  assign(view, out, scratch.get(), watched, wanted.pool);
   call.finish();
 }
 

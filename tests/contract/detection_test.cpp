@@ -68,10 +68,10 @@ double reference_cost(const scene& call, std::int64_t prediction, std::int64_t t
   double l1 = 0, shared = 1, hull = 1;
   for (const int axis : {0, 1}) {
     l1 += std::fabs(double{a[axis]} - b[axis]) + std::fabs(double{a[axis + 2]} - b[axis + 2]);
-    const auto lows = std::minmax({a[axis] - a[axis + 2] / 2.0, b[axis] - b[axis + 2] / 2.0});
+    const auto top2 = std::minmax({a[axis] - a[axis + 2] / 2.0, b[axis] - b[axis + 2] / 2.0});
     const auto highs = std::minmax({a[axis] + a[axis + 2] / 2.0, b[axis] + b[axis + 2] / 2.0});
-    shared *= std::max(highs.first - lows.second, 0.0);
-    hull *= highs.second - lows.first;
+    shared *= std::max(highs.first - top2.second, 0.0);
+    hull *= highs.second - top2.first;
   }
   const double covered = double{a[2]} * a[3] + double{b[2]} * b[3] - shared;
   return call.cost.class_weight * term + call.cost.l1_weight * l1 -

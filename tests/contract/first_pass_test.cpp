@@ -20,7 +20,7 @@ TEST_CASE("The best cost, its equal and NaN are found in any place of a long lin
     job call = make_job(type, {});
     for (const int place : {0, 63, 64, 85, 86, 127, 128, length - 1}) {
       // Both rows want one column, so each one's second choice counts.
-      matrix costs = stretch(draw_pattern(random, family::uniform, 2, length), type, 10, 10);
+      matrix costs = chunk(draw_pattern(random, family::uniform, 2, length), type, 10, 10);
       costs(0, place) = costs(1, place) = 1;
       costs(1, random.between(0, length - 1)) = random.one_of<number>({1, 2});
       call.problems.push_back({costs});

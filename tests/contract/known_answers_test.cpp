@@ -76,7 +76,7 @@ TEST_CASE("NaN and the winning infinity are errors wherever they lie") {
   });
 }
 
-TEST_CASE("A filler that must be used does not spoil the rest") {
+TEST_CASE("A big-M cost that must be used does not spoil the rest") {
   const number f = FLT_MAX;
   const number d = DBL_MAX;
   check_known({
@@ -113,7 +113,7 @@ TEST_CASE("Costs are exact to their last digit, at the ends of their types") {
 
 TEST_CASE("A cost limit is part of the objective") {
   const matrix subnormals =
-      stretch({{3, 5, 8, 8}, {7, 6, 8, 4}, {6, 6, 9, 6}, {8, 7, 8, 3}}, type::f32, 0, FLT_TRUE_MIN);
+      chunk({{3, 5, 8, 8}, {7, 6, 8, 4}, {6, 6, 9, 6}, {8, 7, 8, 3}}, type::f32, 0, FLT_TRUE_MIN);
   check_known({
       {"not a filter", type::f64, {{0.25, 0.875}, {0.375, 1}}, {{0, -1}}, with_limit(0.75)},
       {"one pair beats two", type::f64, {{0.125, 0.5}, {0.5, 1}}, {{0, -1}}, with_limit(0.75)},

@@ -82,7 +82,7 @@ TEST_CASE("Floats are solved at any scale") {
     for (const number width :
          {50 * range.tiniest, std::sqrt(range.tiniest), range.highest / 1e4L, 2 * range.highest}) {
       const matrix pattern = draw_pattern(random, family::crowded, 20, 21);
-      call.problems.push_back({stretch(pattern, type, -width / 2, width)});
+      call.problems.push_back({chunk(pattern, type, -width / 2, width)});
     }
     check_contract(call);
   }
@@ -93,7 +93,7 @@ TEST_CASE("Doubles are solved on both sides of the sizes at which sums can overf
   job call = make_job(cost_type::f64, {});
   for (const int exponent : {900, 930, 959, 962, 996, 1007, 1010}) {
     const matrix pattern = draw_pattern(random, family::points, 32, 70);
-    matrix costs = stretch(pattern, call.type, 0, std::scalbn(1.0L, exponent + 4));
+    matrix costs = chunk(pattern, call.type, 0, std::scalbn(1.0L, exponent + 4));
     call.problems.push_back({costs});
     sprinkle(random, costs, facts(call.type).highest, 0.9);
     call.problems.push_back({costs});
@@ -134,7 +134,7 @@ TEST_CASE("Integers are exact when they differ in the last digits, at both ends 
     if (!is_integer(type)) continue;
     job call = make_job(type, {});
     for (const int side : {6, 12, 40}) {
-      matrix costs = stretch(draw_pattern(random, family::uniform, side, side), type, 0, 30);
+      matrix costs = chunk(draw_pattern(random, family::uniform, side, side), type, 0, 30);
       for (number& cost : costs.values) {
         cost = random.chance(0.1) ? facts(type).lowest + cost : facts(type).highest - cost;
       }
@@ -146,7 +146,7 @@ TEST_CASE("Integers are exact when they differ in the last digits, at both ends 
   }
 }
 
-TEST_CASE("A filler of any size and sign leaves the other costs their order") {
+TEST_CASE("A big-M cost of any size and sign leaves the other costs their order") {
   dice random(7);
   for (const cost_type type : {cost_type::bf16, cost_type::f32, cost_type::f64, cost_type::i64}) {
     job call = make_job(type, {});

@@ -32,7 +32,7 @@ void check_both_ways(cost_type type, const matrix& costs, options given = {}) {
   }
 }
 
-TEST_CASE("Gated problems are solved, where many rows take a filler or go without") {
+TEST_CASE("Gated problems are solved, where many rows take a big-M cost or go without") {
   dice random(1);
   for (const family kind : {family::crowded, family::rank_one, family::points}) {
     const int cols = side() + random.one_of({0, side() / 4});

@@ -66,7 +66,7 @@ void draw_storage(dice& random, job& call) {
 
 matrix draw_cloud(dice& random, cost_type type, int points, int dimensions, number width) {
   const family kind = random.one_of({family::uniform, family::uniform, family::ties});
-  matrix cloud = stretch(draw_pattern(random, kind, points, dimensions), type, -width / 2, width);
+  matrix cloud = chunk(draw_pattern(random, kind, points, dimensions), type, -width / 2, width);
   if (random.chance(0.05)) sprinkle(random, cloud, random.one_of({inf, nan}), 0.05);
   return cloud;
 }

@@ -6,9 +6,9 @@
 namespace kuhn::test {
 namespace {
 
-constexpr int counts_in_parcel = detail::gpu::parcel::capacity / sizeof(std::int32_t);
+constexpr int inline_counts = detail::gpu::inline_params::capacity / sizeof(std::int32_t);
 /// Each takes a pointer, two strides and two counts.
-constexpr int matrices_in_parcel = detail::gpu::parcel::capacity / 32;
+constexpr int inline_matrices = detail::gpu::inline_params::capacity / 32;
 
 job ragged_job(layout kind, int count, bool has_ragged_rows = true) {
   dice random(count);
@@ -33,17 +33,17 @@ void check_with_launches(const job& call, [[maybe_unused]] std::uint64_t launche
 }
 
 TEST_CASE("Host counts go with the solving launch until they no longer fit") {
-  check_with_launches(ragged_job(layout::padded, counts_in_parcel / 2), 1);
-  check_with_launches(ragged_job(layout::padded, counts_in_parcel / 2 + 1), 2);
-  check_with_launches(ragged_job(layout::column_blocks, counts_in_parcel, false), 1);
+  check_with_launches(ragged_job(layout::padded, inline_counts / 2), 1);
+  check_with_launches(ragged_job(layout::padded, inline_counts / 2 + 1), 2);
+  check_with_launches(ragged_job(layout::column_blocks, inline_counts, false), 1);
   // Two deliveries, the offsets, and the solve.
-  check_with_launches(ragged_job(layout::column_blocks, counts_in_parcel + 1, false), 4);
+  check_with_launches(ragged_job(layout::column_blocks, inline_counts + 1, false), 4);
 }
 
 TEST_CASE("Separate matrices go with the solving launch until they no longer fit") {
-  check_with_launches(ragged_job(layout::separate, matrices_in_parcel), 1);
-  check_with_launches(ragged_job(layout::separate, matrices_in_parcel + 1), 2);
-  check_contract(ragged_job(layout::separate, 3 * matrices_in_parcel));
+  check_with_launches(ragged_job(layout::separate, inline_matrices), 1);
+  check_with_launches(ragged_job(layout::separate, inline_matrices + 1), 2);
+  check_contract(ragged_job(layout::separate, 3 * inline_matrices));
 }
 
 TEST_CASE("Device counts take a launch for their offsets only in a long batch that uses them") {

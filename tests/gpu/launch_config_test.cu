@@ -1,4 +1,4 @@
-// Both sides of every choice of team and of memory.
+// Both sides of every choice of group and of memory.
 #include "gpu/tuned.cuh"
 
 #include <kuhn/detail/gpu/dispatch/batch_launch.cuh>
@@ -7,22 +7,23 @@
 namespace kuhn::test {
 namespace {
 
+using detail::gpu::batch_launch_plan;
 using detail::gpu::card_limits;
-using detail::gpu::seating;
-using detail::gpu::seating_plan;
+using detail::gpu::launch_config;
 
 constexpr card_limits h100{132, 227 << 10};
 constexpr card_limits t4{40, 64 << 10};
 
-seating seats_for(const card_limits& card, int count, int rows, int cols) {
-  seating seats{};
-  seating_plan(detail::gpu::tagged_costs<float>{}, detail::make_shape(count, rows, cols), tuning{})
-      .arrange(seats, card);
-  return seats;
+launch_config config_for(const card_limits& card, int count, int rows, int cols) {
+  launch_config config{};
+  batch_launch_plan(detail::gpu::tagged_costs<float>{}, detail::make_shape(count, rows, cols),
+                    tuning{})
+      .arrange(config, card);
+  return config;
 }
 
 /// Every way to seat a small batch.
-std::vector<tuning> all_seatings() {
+std::vector<tuning> all_configs() {
   const tuning block = blocks_of(64);
   const tuning no_tile = changed(&tuning::tile_bytes, 0, block);
   const tuning in_workspace = changed(&tuning::shared_state_bytes, 0, no_tile);
@@ -33,36 +34,36 @@ std::vector<tuning> all_seatings() {
           no_tile,
           changed(&tuning::computed_copy_bytes, 0, no_tile),
           in_workspace,
-          changed(&tuning::most_desks, 2, in_workspace)};
+          changed(&tuning::most_storage_slots, 2, in_workspace)};
 }
 
 TEST_CASE("A problem gets 8 lanes, a warp or a block, by its padded size") {
-  CHECK(seats_for(h100, 1, 16, 8).team_threads == 8);
-  CHECK(seats_for(h100, 1, 43, 3).team_threads == 32);
-  CHECK(seats_for(h100, 1, 32, 32).team_threads == 32);
-  CHECK(seats_for(h100, 1, 41, 25).team_threads == 64);
+  CHECK(config_for(h100, 1, 16, 8).group_threads == 8);
+  CHECK(config_for(h100, 1, 43, 3).group_threads == 32);
+  CHECK(config_for(h100, 1, 32, 32).group_threads == 32);
+  CHECK(config_for(h100, 1, 41, 25).group_threads == 64);
   for (const auto& [rows, cols] : {std::pair{16, 8}, {43, 3}, {32, 32}, {41, 25}, {1, 1024}}) {
-    // Nine problems leave a block of small teams partly empty.
+    // Nine problems leave a block of small groups partly empty.
     check_contract(job_of(family::crowded, 9, rows, cols));
   }
 }
 
 TEST_CASE("Blocks shrink so that a batch runs at once, and no tile keeps a block out") {
-  CHECK(seats_for(h100, 132, 300, 100).team_threads == 512);
-  CHECK(seats_for(h100, 132, 300, 100).in_shared.tile_bytes > 0);
-  CHECK(seats_for(h100, 208, 300, 100).team_threads == 256);
-  CHECK(seats_for(h100, 208, 300, 100).in_shared.tile_bytes == 0);
-  CHECK(seats_for(h100, 10000, 300, 100).team_threads == 64);
-  CHECK(seats_for(t4, 1, 300, 100).in_shared.tile_bytes == 0);
+  CHECK(config_for(h100, 132, 300, 100).group_threads == 512);
+  CHECK(config_for(h100, 132, 300, 100).in_shared.tile_bytes > 0);
+  CHECK(config_for(h100, 208, 300, 100).group_threads == 256);
+  CHECK(config_for(h100, 208, 300, 100).in_shared.tile_bytes == 0);
+  CHECK(config_for(h100, 10000, 300, 100).group_threads == 64);
+  CHECK(config_for(t4, 1, 300, 100).in_shared.tile_bytes == 0);
 }
 
 TEST_CASE("State that a card's shared memory cannot hold lies in the workspace") {
-  CHECK(seats_for(t4, 1, 2500, 4).in_workspace.bytes() == 0);
-  CHECK(seats_for(t4, 1, 3500, 4).in_workspace.bytes() > 0);
-  CHECK(seats_for(t4, 1, 3500, 4).in_shared.desk_bytes > 0);
-  CHECK(seats_for(t4, 1, 5000, 4).in_shared.desk_bytes == 0);
-  CHECK(seats_for(h100, 1, 5000, 4).in_shared.desk_bytes > 0);
-  CHECK(seats_for(h100, 1, 22000, 4).in_shared.desk_bytes == 0);
+  CHECK(config_for(t4, 1, 2500, 4).in_workspace.bytes() == 0);
+  CHECK(config_for(t4, 1, 3500, 4).in_workspace.bytes() > 0);
+  CHECK(config_for(t4, 1, 3500, 4).in_shared.storage_bytes > 0);
+  CHECK(config_for(t4, 1, 5000, 4).in_shared.storage_bytes == 0);
+  CHECK(config_for(h100, 1, 5000, 4).in_shared.storage_bytes > 0);
+  CHECK(config_for(h100, 1, 22000, 4).in_shared.storage_bytes == 0);
   for (const int queries : {2500, 3500, 5000, 22000}) {
     check_contract(job_of(family::crowded, 1, queries, 4));
   }
@@ -71,7 +72,8 @@ TEST_CASE("State that a card's shared memory cannot hold lies in the workspace")
 TEST_CASE("Computed costs are copied whole, or not at all, up to a cap") {
   const auto bytes_for = [](int count, int points) {
     const detail::batch_shape shape = detail::make_shape(count, points, points);
-    return seating_plan(detail::distance_costs<float>{}, shape, tuning{}).workspace_bytes() >> 20;
+    return batch_launch_plan(detail::distance_costs<float>{}, shape, tuning{}).workspace_bytes() >>
+           20;
   };
   CHECK(bytes_for(1, 8000) == 244);
   CHECK(bytes_for(1, 100000) < 10);
@@ -80,26 +82,26 @@ TEST_CASE("Computed costs are copied whole, or not at all, up to a cap") {
   CHECK(bytes_for(1000, 1024) < 100);
 }
 
-TEST_CASE("The team and the place of its memory do not change a matching or its duals") {
+TEST_CASE("The group and the place of its memory do not change a matching or its duals") {
   for (const layout kind : {layout::padded, layout::function}) {
     for (const family pattern : {family::crowded, family::ties}) {
       job call = job_of(pattern, 3, 13, 11);
       call.layout = kind;
       check_contract(call);
       const result expected = solve(call);
-      for (const tuning& numbers : all_seatings()) {
+      for (const tuning& numbers : all_configs()) {
         const scoped_tuning tuned(numbers);
         result found = solve(call);
-        found.total.clear();  // Its order of summation goes with the team.
+        found.total.clear();  // Its order of summation goes with the group.
         CHECK(agrees_with(found, expected));
       }
     }
   }
 }
 
-TEST_CASE("Every seating handles retries, limits, forbidden pairs and failures") {
+TEST_CASE("Every launch configuration handles retries, limits, forbidden pairs and failures") {
   dice random(1);
-  for (const tuning& numbers : all_seatings()) {
+  for (const tuning& numbers : all_configs()) {
     const scoped_tuning tuned(numbers);
     for (const cost_type type : {cost_type::f32, cost_type::i64}) {
       for (const options& given : {options{}, with(&options::partial), with_limit(3)}) {

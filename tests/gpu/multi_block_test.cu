@@ -9,14 +9,14 @@
 namespace kuhn::test {
 namespace {
 
-using detail::gpu::crew_part;
+using detail::gpu::multi_block_part;
 
-/// Gives even a tiny problem a crew of several blocks.
-tuning small_crews(std::int32_t threads = 32) {
+/// Gives even a tiny problem a multi-block group of several blocks.
+tuning small_groups(std::int32_t threads = 32) {
   tuning numbers = blocks_of(threads);
-  numbers.crew_rows = 0;
-  numbers.crew_block_costs = 64;
-  numbers.crews.lone_block_bidders = 6;
+  numbers.multi_block_rows = 0;
+  numbers.multi_block_costs_per_block = 64;
+  numbers.groups.lone_block_bidders = 6;
   return numbers;
 }
 
@@ -25,38 +25,41 @@ job by_auction(job call) {
   return call;
 }
 
-/// A square in which only the cheapest tenth of the costs is not `filler`.
-job gated_job(int size, number filler, cost_type type = cost_type::f32) {
+/// A square in which only the cheapest tenth of the costs is not `big_m`.
+job gated_job(int size, number big_m, cost_type type = cost_type::f32) {
   job call = job_of(family::rank_one, 1, size, size, type);
   std::vector<number>& costs = call.problems[0].costs.values;
   std::vector<number> sorted = costs;
   std::sort(sorted.begin(), sorted.end());
   const number gate = sorted[sorted.size() / 10];
-  std::replace_if(costs.begin(), costs.end(), [&](number cost) { return cost > gate; }, filler);
-  call.options.partial = filler == inf;
+  std::replace_if(costs.begin(), costs.end(), [&](number cost) { return cost > gate; }, big_m);
+  call.options.partial = big_m == inf;
   return call;
 }
 
-crew_part part_for(int rows, int cols, method wanted = method::automatic) {
-  return part_for_crews(detail::make_shape(1, rows, cols), wanted, tuning{}, false);
+multi_block_part part_for(int rows, int cols, method wanted = method::automatic) {
+  return part_for_multi_block(detail::make_shape(1, rows, cols), wanted, tuning{}, false);
 }
 
-TEST_CASE("The shape and a forced method decide whether crews run") {
-  CHECK(part_for(512, 512) == crew_part::all);
-  CHECK(part_for(512, 512, method::shortest_paths) == crew_part::all);
-  CHECK(part_for(100'000, 100) == crew_part::all);
-  CHECK(part_for(3, 3, method::auction) == crew_part::all);
-  CHECK(part_for(511, 511) == crew_part::handovers);
-  CHECK(part_for(511, 511, method::shortest_paths) == crew_part::none);
-  CHECK(part_for(63, 63) == crew_part::none);
-  CHECK(part_for(300, 100) == crew_part::none);
-  CHECK(part_for(1'000'000, 10) == crew_part::none);
+TEST_CASE("The shape and a forced method decide whether multi-block groups run") {
+  CHECK(part_for(512, 512) == multi_block_part::all);
+  CHECK(part_for(512, 512, method::shortest_paths) == multi_block_part::all);
+  CHECK(part_for(100'000, 100) == multi_block_part::all);
+  CHECK(part_for(3, 3, method::auction) == multi_block_part::all);
+  CHECK(part_for(511, 511) == multi_block_part::handovers);
+  CHECK(part_for(511, 511, method::shortest_paths) == multi_block_part::none);
+  CHECK(part_for(63, 63) == multi_block_part::none);
+  CHECK(part_for(300, 100) == multi_block_part::none);
+  CHECK(part_for(1'000'000, 10) == multi_block_part::none);
 }
 
-TEST_CASE("A crew's workspace is linear, but for one capped copy of computed or strided costs") {
+TEST_CASE(
+    "A multi-block group's workspace is linear, but for one capped copy of computed or strided "
+    "costs") {
   const auto megabytes = [](const auto& costs, int rows, int cols) {
     detail::gpu::device_arena sizer;
-    detail::gpu::crew_plan(costs, detail::make_shape(1, rows, cols), tuning{}, crew_part::all)
+    detail::gpu::multi_block_plan(costs, detail::make_shape(1, rows, cols), tuning{},
+                                  multi_block_part::all)
         .carve(sizer);
     return sizer.used() >> 20;
   };
@@ -68,8 +71,8 @@ TEST_CASE("A crew's workspace is linear, but for one capped copy of computed or 
   CHECK(megabytes(detail::distance_costs<float>{}, 100'000, 100'000) < 50);
 }
 
-TEST_CASE("A crew solves squares by each method", "[slow]") {
-  const scoped_tuning tuned(small_crews());
+TEST_CASE("A multi-block group solves squares by each method", "[slow]") {
+  const scoped_tuning tuned(small_groups());
   for (const family kind : all_families) {
     job call = job_of(kind, 1, 40, 40, kind == family::ties ? cost_type::i32 : cost_type::f32);
     for (const method wanted : {method::automatic, method::shortest_paths, method::auction}) {
@@ -79,14 +82,14 @@ TEST_CASE("A crew solves squares by each method", "[slow]") {
   }
 }
 
-TEST_CASE("A crew's auction solves a square") {
-  const scoped_tuning tuned(small_crews());
+TEST_CASE("A multi-block group's auction solves a square") {
+  const scoped_tuning tuned(small_groups());
   check_contract(by_auction(job_of(family::points, 1, 40, 40)));
   check_contract(job_of(family::rank_one, 1, 60, 60));
 }
 
-TEST_CASE("A crew's auction leaves no price on a spare column") {
-  const scoped_tuning tuned(small_crews());
+TEST_CASE("A multi-block group's auction leaves no price on a spare column") {
+  const scoped_tuning tuned(small_groups());
   for (const family kind : {family::points, family::crowded}) {
     job call = by_auction(job_of(kind, 1, 44, 36, cost_type::f64));
     check_contract(call);
@@ -96,19 +99,20 @@ TEST_CASE("A crew's auction leaves no price on a spare column") {
   }
 }
 
-TEST_CASE("A crew's searches refresh the lists that they run past, or go on without them") {
+TEST_CASE(
+    "A multi-block group's searches refresh the lists that they run past, or go on without them") {
   job call = job_of(family::rank_one, 1, 20, 200);
   call.options.method = method::shortest_paths;
   for (const int refreshes : {1000, 0}) {
-    tuning numbers = small_crews();
-    numbers.crews.search_refreshes = refreshes;
+    tuning numbers = small_groups();
+    numbers.groups.search_refreshes = refreshes;
     const scoped_tuning tuned(numbers);
     check_contract(call);
   }
 }
 
-TEST_CASE("A crew handles retries, limits, forbidden pairs and failures") {
-  const scoped_tuning tuned(changed(&tuning::most_crews, 1, small_crews()));
+TEST_CASE("A multi-block group handles retries, limits, forbidden pairs and failures") {
+  const scoped_tuning tuned(changed(&tuning::most_multi_block_groups, 1, small_groups()));
   dice random(5);
   for (const cost_type type : {cost_type::f32, cost_type::f64, cost_type::i64}) {
     for (const options& given : {options{}, with(&options::partial), with_limit(3)}) {
@@ -121,8 +125,8 @@ TEST_CASE("A crew handles retries, limits, forbidden pairs and failures") {
   }
 }
 
-TEST_CASE("A crew finds that rows are short of columns, whatever its prices") {
-  const scoped_tuning tuned(small_crews());
+TEST_CASE("A multi-block group finds that rows are short of columns, whatever its prices") {
+  const scoped_tuning tuned(small_groups());
   job call = by_auction(job_of(family::points, 1, 12, 12));
   for (int row = 0; row < 5; ++row) {
     for (int col = 3; col < 12; ++col) call.problems[0].costs(row, col) = inf;
@@ -132,8 +136,8 @@ TEST_CASE("A crew finds that rows are short of columns, whatever its prices") {
   check_contract(call);
 }
 
-TEST_CASE("A crew's soft limit leaves no trace in the result") {
-  const scoped_tuning tuned(small_crews());
+TEST_CASE("A multi-block group's soft limit leaves no trace in the result") {
+  const scoped_tuning tuned(small_groups());
   check_contract(by_auction(gated_job(24, inf)));
   check_contract(by_auction(gated_job(24, 1e9, cost_type::i32)));
   job call = by_auction(gated_job(24, 1e9, cost_type::f64));
@@ -142,9 +146,9 @@ TEST_CASE("A crew's soft limit leaves no trace in the result") {
   check_contract(call);
 }
 
-TEST_CASE("A crew reads computed costs from a copy, or afresh") {
+TEST_CASE("A multi-block group reads computed costs from a copy, or afresh") {
   for (const std::int64_t copy_bytes : {0, 1 << 20}) {
-    const scoped_tuning tuned(changed(&tuning::computed_copy_bytes, copy_bytes, small_crews()));
+    const scoped_tuning tuned(changed(&tuning::computed_copy_bytes, copy_bytes, small_groups()));
     job call = by_auction(job_of(family::crowded, 1, 41, 35));
     check_contract(call);
     call.layout = layout::function;
@@ -155,8 +159,8 @@ TEST_CASE("A crew reads computed costs from a copy, or afresh") {
 TEST_CASE("Blocks hand their hard problems to an auction, and keep the others") {
   tuning numbers = blocks_of(32);
   numbers.handover_rows = 0;
-  numbers.patience = 5;
-  numbers.most_crews = 1;
+  numbers.work_budget = 5;
+  numbers.most_multi_block_groups = 1;
   const scoped_tuning tuned(numbers);
   dice random(6);
   std::vector<matrix> costs;
@@ -166,15 +170,16 @@ TEST_CASE("Blocks hand their hard problems to an auction, and keep the others") 
   check_contract(make_job(cost_type::f32, costs));
 }
 
-TEST_CASE("Problems of a size that gets a crew are solved", "[slow]") {
+TEST_CASE("Problems of a size that gets a multi-block group are solved", "[slow]") {
   check_contract(job_of(family::points, 1, 512, 512));
   check_contract(job_of(family::ties, 2, 540, 512, cost_type::i32));
 }
 
 #if defined(KUHN_STANDIN)
 
-TEST_CASE("A crew's result depends neither on its size nor on the order of its threads") {
-  const scoped_tuning tuned(small_crews());
+TEST_CASE(
+    "A multi-block group's result depends neither on its size nor on the order of its threads") {
+  const scoped_tuning tuned(small_groups());
   const job call = by_auction(job_of(family::ties, 2, 14, 15, cost_type::i32));
   const result by_single_blocks = solve(call);
   standin::settings card = standin::current_settings();
@@ -194,8 +199,8 @@ TEST_CASE("An auction cuts a block's steps on its worst case", "[slow]") {
   CHECK(3 * with_auction < work_done_for(call).block_barriers);
 }
 
-TEST_CASE("A soft limit cuts a crew's steps where many rows go without", "[slow]") {
-  const scoped_tuning tuned(changed(&tuning::crew_rows, 0, blocks_of(32)));
+TEST_CASE("A soft limit cuts a multi-block group's steps where many rows go without", "[slow]") {
+  const scoped_tuning tuned(changed(&tuning::multi_block_rows, 0, blocks_of(32)));
   job call = gated_job(160, inf);
   const std::uint64_t with_soft_limit = work_done_for(call).block_barriers;
   call.options.method = method::shortest_paths;

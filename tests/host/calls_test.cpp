@@ -111,7 +111,7 @@ TEST_CASE("With the caller's buffers, a call allocates nothing") {
   dice random(22);
   for (const int side : {8, 150}) {
     matrix costs = ordinary_costs(random, cost_type::f32, 2 * side, side, family::crowded);
-    // A filler that must be used brings in the second attempt too.
+    // A big-M cost that must be used brings in the second attempt too.
     for (int row = 0; row < costs.rows; ++row) costs(row, 0) = 0x1p100;
     const std::vector<float> values(costs.values.begin(), costs.values.end());
     const matrix_view view(values.data(), costs.rows, costs.cols);

@@ -4,8 +4,8 @@
 
 namespace kuhn::test {
 
-solution<> solve_floats(const matrix_view<float>& view, const options& given, threads team) {
-  return assign(view, given, team);
+solution<> solve_floats(const matrix_view<float>& view, const options& given, threads pool) {
+  return assign(view, given, pool);
 }
 
 batch_solution<> solve_floats(const batch_view<float>& view, const options& given) {
@@ -27,8 +27,8 @@ std::size_t float_workspace_bytes(const matrix_view<float>& view, const options&
 }
 
 batch_solution<> solve_function(const cost_function& cost, int count, int rows, int cols,
-                                threads team) {
-  return assign(function_view(cost, count, rows, cols), team);
+                                threads pool) {
+  return assign(function_view(cost, count, rows, cols), pool);
 }
 
 solution<> solve_clouds(const matrix_view<float>& x, const matrix_view<float>& y) {

@@ -13,7 +13,7 @@ namespace kuhn::test {
 using cost_function = std::function<float(int problem, int row, int col)>;
 
 solution<> solve_floats(const matrix_view<float>& view, const options& given = {},
-                        threads team = threads{});
+                        threads pool = threads{});
 batch_solution<> solve_floats(const batch_view<float>& view, const options& given = {});
 void solve_floats(const matrix_view<float>& view, const outputs& out, workspace scratch,
                   const options& given = {});
@@ -21,7 +21,7 @@ void solve_floats(const batch_view<float>& view, const outputs& out, workspace s
                   const options& given = {});
 std::size_t float_workspace_bytes(const matrix_view<float>& view, const options& given = {});
 batch_solution<> solve_function(const cost_function& cost, int count, int rows, int cols,
-                                threads team);
+                                threads pool);
 solution<> solve_clouds(const matrix_view<float>& x, const matrix_view<float>& y);
 
 #if defined(__FLT16_MAX__) && (defined(__x86_64__) || defined(__clang__) || __GNUC__ >= 13)

@@ -52,10 +52,10 @@ TEST_CASE("The judge notices a change to any entry of any output") {
       found);
 }
 
-TEST_CASE("The judge notices a matching that is worse by a hair, beside a filler") {
-  const auto verdict = [](cost_type type, number filler, number cost, number hair) {
-    const result other = solve(make_job(type, {{{filler, cost}, {filler, cost + hair}}}));
-    job call = make_job(type, {{{filler, cost}, {filler, cost - hair}}});
+TEST_CASE("The judge notices a matching that is worse by a hair, beside a big-M cost") {
+  const auto verdict = [](cost_type type, number big_m, number cost, number hair) {
+    const result other = solve(make_job(type, {{{big_m, cost}, {big_m, cost + hair}}}));
+    job call = make_job(type, {{{big_m, cost}, {big_m, cost - hair}}});
     return fault_in(call, other).substr(0, 42);
   };
   const std::string miss = "problem 0: the matching misses the optimum";

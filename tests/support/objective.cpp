@@ -50,7 +50,7 @@ objective::objective(cost_type type, const matrix& costs, const options& given)
   has_duals_ = !given.partial && unavoidable_infinities_ == 0;
 }
 
-/// The largest magnitude may be a filler, so the next one sets the scale.
+/// The largest magnitude may be a big-M cost, so the next one sets the scale.
 number objective::rounding_allowance() const {
   if (is_exact_) return 0;
   const number largest = largest_magnitude(capped_, limit_, inf);

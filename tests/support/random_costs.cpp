@@ -12,10 +12,10 @@ number any_scale(dice& random, const type_facts& type) {
   return std::scalbn(1.0L, random.between(std::ilogb(type.tiniest), std::ilogb(type.highest)));
 }
 
-matrix stretch_anyhow(dice& random, const matrix& pattern, cost_type type) {
+matrix chunk_anyhow(dice& random, const matrix& pattern, cost_type type) {
   const type_facts& range = facts(type);
   if (random.chance(0.12)) {
-    return stretch(pattern, type, range.lowest, range.highest - range.lowest);
+    return chunk(pattern, type, range.lowest, range.highest - range.lowest);
   }
   const number everyday = is_integer(type) ? 100 : 1;
   const number width = random.one_of({everyday, everyday, any_scale(random, range),
@@ -25,7 +25,7 @@ matrix stretch_anyhow(dice& random, const matrix& pattern, cost_type type) {
   const number low = is_integer(type) && random.chance(0.2)
                          ? random.one_of({range.lowest, range.highest - width})
                          : random.one_of({0.0L, 0.0L, -width / 2, -width, far});
-  return stretch(pattern, type, std::max(low, range.lowest), width);
+  return chunk(pattern, type, std::max(low, range.lowest), width);
 }
 
 /// Scattered, in whole lines, or in a block that no full matching avoids.
@@ -44,7 +44,7 @@ void overwrite_some(dice& random, matrix& costs, number value) {
   }
 }
 
-number any_filler(dice& random, cost_type type) {
+number any_big_m(dice& random, cost_type type) {
   const type_facts& range = facts(type);
   const number size = random.one_of({1e6L, 1e9L, 1e18L, 1e30L, range.highest + 1,
                                      any_scale(random, range) * (1 + random.unit())});
@@ -90,15 +90,15 @@ matrix draw_pattern(dice& random, family kind, int rows, int cols) {
   return pattern;
 }
 
-matrix stretch(matrix pattern, cost_type type, number low, number width) {
+matrix chunk(matrix pattern, cost_type type, number low, number width) {
   for (number& value : pattern.values) value = round_to(type, low + value * width);
   return pattern;
 }
 
 matrix ordinary_costs(dice& random, cost_type type, int rows, int cols, family kind) {
   const number width = std::min(facts(type).highest, 1000.0L);
-  return stretch(draw_pattern(random, kind, rows, cols), type,
-                 std::max(facts(type).lowest, -width / 4), width);
+  return chunk(draw_pattern(random, kind, rows, cols), type,
+               std::max(facts(type).lowest, -width / 4), width);
 }
 
 void sprinkle(dice& random, matrix& costs, number value, double share) {
@@ -110,8 +110,8 @@ void sprinkle(dice& random, matrix& costs, number value, double share) {
 matrix hostile_costs(dice& random, cost_type type, int rows, int cols, bool maximize) {
   const family kind = random.chance(0.3) ? random.one_of({family::uniform, family::ties})
                                          : all_families[random.bits() % all_families.size()];
-  matrix costs = stretch_anyhow(random, draw_pattern(random, kind, rows, cols), type);
-  if (random.chance(0.35)) overwrite_some(random, costs, any_filler(random, type));
+  matrix costs = chunk_anyhow(random, draw_pattern(random, kind, rows, cols), type);
+  if (random.chance(0.35)) overwrite_some(random, costs, any_big_m(random, type));
   if (costs.values.empty()) return costs;
 
   const number forbidden = maximize ? -inf : inf;

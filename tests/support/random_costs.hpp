@@ -51,7 +51,7 @@ inline constexpr std::array all_families = {family::uniform, family::ties,     f
 matrix draw_pattern(dice& random, family kind, int rows, int cols);
 
 /// Maps [0, 1] onto [low, low + width], and rounds to the type.
-matrix stretch(matrix pattern, cost_type type, number low, number width);
+matrix chunk(matrix pattern, cost_type type, number low, number width);
 
 /// Everyday costs of both signs where the type has them.
 matrix ordinary_costs(dice& random, cost_type type, int rows, int cols,
@@ -60,7 +60,7 @@ matrix ordinary_costs(dice& random, cost_type type, int rows, int cols,
 /// Overwrites about this share of the entries.
 void sprinkle(dice& random, matrix& costs, number value, double share);
 
-/// Costs of any family and scale, at times with a filler, repeated lines, infinities and NaN.
+/// Costs of any family and scale, at times with a big-M cost, repeated lines, infinities and NaN.
 matrix hostile_costs(dice& random, cost_type type, int rows, int cols, bool maximize);
 
 }  // namespace kuhn::test

@@ -35,7 +35,7 @@ inline rules make_rules(const options& given) {
           given.method};
 }
 
-/// After `reading::apply`: neither NaN nor minus infinity.
+/// After `cost_transform::apply`: neither NaN nor minus infinity.
 template <class Line>
 KUHN_HOST_DEVICE bool is_valid_cost(Line cost) {
   return cost > static_cast<Line>(-infinity);
@@ -48,12 +48,12 @@ KUHN_HOST_DEVICE inline split_number half_integer_limit(double limit) {
 }
 
 /// How one attempt reads the costs.
-struct reading {
+struct cost_transform {
   enum class stage : std::uint8_t {
     as_given,
-    scaled_down,    ///< Sums overflowed: `factor` is a small power of two.
-    shrunk_filler,  ///< `filler` reads as `stand_in`, and costs from `ceiling` up as forbidden.
-    residual,       ///< 64-bit integers, less the duals of the attempt before.
+    scaled_down,   ///< Sums overflowed: `factor` is a small power of two.
+    shrunk_big_m,  ///< `big_m` reads as `stand_in`, and costs from `ceiling` up as forbidden.
+    residual,      ///< 64-bit integers, less the duals of the attempt before.
   };
 
   stage kind;
@@ -63,7 +63,7 @@ struct reading {
   double limit;
   double factor;
   double ceiling = infinity;
-  double filler = infinity;
+  double big_m = infinity;
   double stand_in = infinity;
   const double* base_u = nullptr;
   const double* base_v = nullptr;
@@ -71,7 +71,7 @@ struct reading {
   double reach = 0;
 
   template <class T>
-  KUHN_HOST_DEVICE static reading first(const rules& given) {
+  KUHN_HOST_DEVICE static cost_transform first(const rules& given) {
     const bool is_rounded = std::is_integral_v<T> && ::fabs(given.limit) < 0x1p52;
     return {stage::as_given, given.nan_is_forbidden && !std::is_integral_v<T>, given.may_drop_rows,
             is_rounded ? half_integer_limit(given.limit).rounded() : given.limit, given.sign};
@@ -82,19 +82,19 @@ struct reading {
     return kind == stage::as_given && factor == 1 && !nan_is_forbidden;
   }
 
-  /// The whole of a first attempt's reading. It needs no double arithmetic for float lines.
+  /// The whole of a first attempt's transform. It needs no double arithmetic for float lines.
   template <class Line>
   KUHN_HOST_DEVICE KUHN_INLINE static Line apply_rules(Line cost, Line by, bool forbids_nan) {
     const Line signed_cost = ieee::multiply(cost, by);
     return forbids_nan && !is_valid_cost(signed_cost) ? static_cast<Line>(infinity) : signed_cost;
   }
 
-  /// What `shrunk_filler` does after `apply_rules`. Only selects, so that it vectorises.
+  /// What `shrunk_big_m` does after `apply_rules`. Only selects, so that it vectorises.
   template <class Line>
   KUHN_HOST_DEVICE KUHN_INLINE Line shrink(Line cost) const {
     const double value = ieee::to_double(cost);
     const Line replacement = std::copysign(ieee::from_double<Line>(stand_in), cost);
-    const Line shrunk = ::fabs(value) == filler ? replacement : cost;
+    const Line shrunk = ::fabs(value) == big_m ? replacement : cost;
     return value >= ceiling ? static_cast<Line>(infinity) : shrunk;
   }
 
@@ -102,7 +102,7 @@ struct reading {
   template <class Line>
   KUHN_HOST_DEVICE KUHN_INLINE Line apply(Line cost) const {
     const Line read = apply_rules(cost, ieee::from_double<Line>(factor), nan_is_forbidden);
-    return kind == stage::shrunk_filler ? shrink(read) : read;
+    return kind == stage::shrunk_big_m ? shrink(read) : read;
   }
 
   /// min(cost, limit) - u - v, exact wherever it is small.

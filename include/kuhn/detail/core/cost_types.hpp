@@ -44,7 +44,7 @@ constexpr bool require_cost() {
   return true;
 }
 
-/// What a solver reads a T as. Exact, but for 64-bit integers past 2^53 (see retry.hpp).
+/// What a solver reads a T as. Exact, but for 64-bit integers past 2^53 (see refinement.hpp).
 template <class T>
 using line_t = std::conditional_t<sizeof(T) <= 2 || std::is_same_v<T, float>, float, double>;
 

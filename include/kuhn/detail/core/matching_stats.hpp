@@ -24,13 +24,13 @@ struct top_two {
   }
 };
 
-struct tally {
+struct matching_stats {
   split_number total{0, 0};
   top_two costs;
   double largest_dual = 0;
   std::int32_t pairs = 0;
 
-  KUHN_HOST_DEVICE void merge(const tally& other) {
+  KUHN_HOST_DEVICE void merge(const matching_stats& other) {
     total = total + other.total;
     costs.merge(other.costs);
     largest_dual = greater(largest_dual, other.largest_dual);
@@ -39,12 +39,12 @@ struct tally {
 };
 
 KUHN_EITHER_SIDE
-template <class Team, class Problem>
-KUHN_HOST_DEVICE KUHN_INLINE tally take_tally(Team& team, const Problem& costs,
-                                              const matching& found) {
-  tally own;
+template <class Group, class Problem>
+KUHN_HOST_DEVICE KUHN_INLINE matching_stats gather_stats(Group& group, const Problem& costs,
+                                                         const matching& found) {
+  matching_stats own;
   KUHN_ROLLED
-  for (std::int32_t row = team.rank(); row < costs.rows; row += team.size()) {
+  for (std::int32_t row = group.rank(); row < costs.rows; row += group.size()) {
     own.largest_dual = greater(own.largest_dual, ::fabs(found.u[row]));
     const std::int32_t col = found.col_of_row[row];
     if (col == unmatched) continue;
@@ -54,7 +54,7 @@ KUHN_HOST_DEVICE KUHN_INLINE tally take_tally(Team& team, const Problem& costs,
     own.largest_dual = greater(own.largest_dual, -found.v[col]);
     ++own.pairs;
   }
-  return team.reduce(own);
+  return group.reduce(own);
 }
 
 }  // namespace kuhn::detail

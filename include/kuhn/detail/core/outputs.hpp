@@ -40,37 +40,37 @@ struct destination {
 };
 
 KUHN_EITHER_SIDE
-template <class Team, class Index>
-KUHN_HOST_DEVICE KUHN_INLINE void write_map_as(Team& team, Index* __restrict map,
+template <class Group, class Index>
+KUHN_HOST_DEVICE KUHN_INLINE void write_map_as(Group& group, Index* __restrict map,
                                                std::int32_t padded,
                                                const std::int32_t* __restrict partners,
                                                std::int32_t size) {
   KUHN_ROLLED
-  for (std::int32_t at = team.rank(); at < size; at += team.size()) map[at] = partners[at];
+  for (std::int32_t at = group.rank(); at < size; at += group.size()) map[at] = partners[at];
   KUHN_ROLLED
-  for (std::int32_t at = size + team.rank(); at < padded; at += team.size()) map[at] = unmatched;
+  for (std::int32_t at = size + group.rank(); at < padded; at += group.size()) map[at] = unmatched;
 }
 
 KUHN_EITHER_SIDE
-template <class Team>
-KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_map(Team& team, index_pointer map,
+template <class Group>
+KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_map(Group& group, index_pointer map,
                                                    std::int64_t index, std::int32_t padded,
                                                    const std::int32_t* partners,
                                                    std::int32_t size) {
   if (!map) return;
   if (map.is_wide) {
-    write_map_as(team, static_cast<std::int64_t*>(map.data) + index * padded, padded, partners,
+    write_map_as(group, static_cast<std::int64_t*>(map.data) + index * padded, padded, partners,
                  size);
   } else {
-    write_map_as(team, static_cast<std::int32_t*>(map.data) + index * padded, padded, partners,
+    write_map_as(group, static_cast<std::int32_t*>(map.data) + index * padded, padded, partners,
                  size);
   }
 }
 
 /// `shift` moves the half-integers that `half_integer_limit` brought in back to the real limit.
 KUHN_EITHER_SIDE
-template <class Team>
-KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_side_duals(Team& team, void* side,
+template <class Group>
+KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_side_duals(Group& group, void* side,
                                                           std::int64_t index, std::int32_t padded,
                                                           const double* duals, std::int32_t size,
                                                           double factor, double shift) {
@@ -78,36 +78,37 @@ KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_side_duals(Team& team, void* side
   double* __restrict const target = static_cast<double*>(side) + index * padded;
   if (shift == 0) {
     KUHN_ROLLED
-    for (std::int32_t at = team.rank(); at < size; at += team.size()) {
+    for (std::int32_t at = group.rank(); at < size; at += group.size()) {
       target[at] = duals[at] * factor + 0.0;  // No negative zeros.
     }
   } else {
     KUHN_ROLLED
-    for (std::int32_t at = team.rank(); at < size; at += team.size()) {
+    for (std::int32_t at = group.rank(); at < size; at += group.size()) {
       target[at] = (duals[at] + (duals[at] == ::floor(duals[at]) ? 0 : shift)) * factor + 0.0;
     }
   }
   const double padding = factor * 0 + 0.0;  // NaN if there are no duals.
   KUHN_ROLLED
-  for (std::int32_t at = size + team.rank(); at < padded; at += team.size()) target[at] = padding;
+  for (std::int32_t at = size + group.rank(); at < padded; at += group.size()) target[at] = padding;
 }
 
 /// With `solved` false, `found` is not read and the duals are NaN.
 KUHN_EITHER_SIDE
-template <class Team>
-KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_duals(Team& team, const destination& to,
+template <class Group>
+KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_duals(Group& group, const destination& to,
                                                      const problem_form& costs,
                                                      const matching& found, bool solved,
-                                                     const rules& given, const reading& read) {
+                                                     const rules& given,
+                                                     const cost_transform& read) {
   const double factor = solved ? 1 / read.factor : not_a_number;
   const bool is_rounded = costs.is_integer && read.limit != given.limit;
   const double shift = is_rounded ? given.limit - read.limit : 0;
   const bool flip = costs.is_transposed;
   const bool has_values = solved && costs.rows > 0;
-  write_side_duals(team, to.out.row_duals.data, to.place.index, to.padded_rows,
+  write_side_duals(group, to.out.row_duals.data, to.place.index, to.padded_rows,
                    flip ? found.v : found.u, has_values ? to.place.rows : 0, factor,
                    flip ? -shift : shift);
-  write_side_duals(team, to.out.col_duals.data, to.place.index, to.padded_cols,
+  write_side_duals(group, to.out.col_duals.data, to.place.index, to.padded_cols,
                    flip ? found.u : found.v, has_values ? to.place.cols : 0, factor,
                    flip ? shift : -shift);
 }
@@ -120,15 +121,15 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_pair(const destination& to, std::int32_t
 
 /// The real pairs, sorted by the caller's rows.
 KUHN_EITHER_SIDE
-template <class Team>
-KUHN_HOST_DEVICE KUHN_INLINE void write_pairs(Team& team, const destination& to,
+template <class Group>
+KUHN_HOST_DEVICE KUHN_INLINE void write_pairs(Group& group, const destination& to,
                                               const problem_form& costs, const matching& found,
                                               std::int64_t col_offset) {
   // A few targets among many queries are quicker to rank than to find.
   if (costs.is_transposed &&
       std::int64_t{costs.rows} * costs.rows <= 4 * std::int64_t{costs.cols}) {
     KUHN_ROLLED
-    for (std::int32_t own = team.rank(); own < costs.rows; own += team.size()) {
+    for (std::int32_t own = group.rank(); own < costs.rows; own += group.size()) {
       const std::int32_t row = found.col_of_row[own];
       if (row == unmatched) continue;
       std::int32_t slot = 0;
@@ -144,47 +145,48 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_pairs(Team& team, const destination& to,
   const std::int32_t* const partners = costs.is_transposed ? found.row_of_col : found.col_of_row;
   std::int32_t written = 0;
   KUHN_ROLLED
-  for (std::int32_t start = 0; start < to.place.rows; start += team.size()) {
-    const std::int32_t row = start + team.rank();
+  for (std::int32_t start = 0; start < to.place.rows; start += group.size()) {
+    const std::int32_t row = start + group.rank();
     const std::int32_t col = row < to.place.rows ? partners[row] : unmatched;
-    const std::int32_t slot = team.count_before(col != unmatched, written);
+    const std::int32_t slot = group.exclusive_sum(col != unmatched, written);
     if (col != unmatched) write_pair(to, slot, row, col_offset + col);
   }
 }
 
 /// Everything but the duals. With no pairs in `sums`, `found` is not read.
 KUHN_EITHER_SIDE
-template <class Team>
-KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_matching(Team& team, const destination& to,
+template <class Group>
+KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_matching(Group& group, const destination& to,
                                                         const problem_form& costs,
                                                         const matching& found, status outcome,
-                                                        const tally& sums, const rules& given) {
+                                                        const matching_stats& sums,
+                                                        const rules& given) {
   const outputs& out = to.out;
   const extent& place = to.place;
   const bool flip = costs.is_transposed;
   const bool has_pairs = sums.pairs > 0;
-  write_map(team, out.col_of_row, place.index, to.padded_rows,
+  write_map(group, out.col_of_row, place.index, to.padded_rows,
             flip ? found.row_of_col : found.col_of_row, has_pairs ? place.rows : 0);
-  write_map(team, out.row_of_col, place.index, to.padded_cols,
+  write_map(group, out.row_of_col, place.index, to.padded_cols,
             flip ? found.col_of_row : found.row_of_col, has_pairs ? place.cols : 0);
 
   if (out.pair_row || out.pair_col) {
     if (has_pairs)
-      write_pairs(team, to, costs, found, given.offset_pair_cols ? place.first_col : 0);
+      write_pairs(group, to, costs, found, given.offset_pair_cols ? place.first_col : 0);
     KUHN_ROLLED
-    for (std::int32_t slot = sums.pairs + team.rank(); slot < place.slots; slot += team.size()) {
+    for (std::int32_t slot = sums.pairs + group.rank(); slot < place.slots; slot += group.size()) {
       write_pair(to, slot, 0, 0);
     }
   }
   if (out.pair_problem || out.pair_valid) {
     KUHN_ROLLED
-    for (std::int32_t slot = team.rank(); slot < place.slots; slot += team.size()) {
+    for (std::int32_t slot = group.rank(); slot < place.slots; slot += group.size()) {
       out.pair_problem.store(place.first_slot + slot, place.index);
       out.pair_valid.store(place.first_slot + slot, slot < sums.pairs);
     }
   }
 
-  if (team.rank() != 0) return;
+  if (group.rank() != 0) return;
   out.pair_count.store(place.index, sums.pairs);
   out.status.store(place.index, outcome);
   if (costs.is_integer) {
@@ -195,11 +197,11 @@ KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_matching(Team& team, const destin
 }
 
 /// Every output of a problem that was not solved.
-template <class T, class Team>
-void write_failure(Team& team, const destination& to, status outcome, const rules& given) {
+template <class T, class Group>
+void write_failure(Group& group, const destination& to, status outcome, const rules& given) {
   const problem_form form{0, 0, false, std::is_integral_v<T>};
-  write_duals(team, to, form, {}, false, given, reading::first<T>(given));
-  write_matching(team, to, form, {}, outcome, {}, given);
+  write_duals(group, to, form, {}, false, given, cost_transform::first<T>(given));
+  write_matching(group, to, form, {}, outcome, {}, given);
 }
 
 }  // namespace kuhn::detail

@@ -13,16 +13,16 @@
 
 namespace kuhn::detail {
 
-/// A cost source overloads this to choose among equally good matchings. The whole team calls it.
+/// A cost source overloads this to choose among equally good matchings. The whole group calls it.
 KUHN_EITHER_SIDE
-template <class Team, class Problem>
-KUHN_HOST_DEVICE void settle_ties(Team& /*team*/, const Problem& /*costs*/,
+template <class Group, class Problem>
+KUHN_HOST_DEVICE void settle_ties(Group& /*group*/, const Problem& /*costs*/,
                                   const matching& /*found*/) {}
 
 /// A cost source overloads this to add to the outputs, once `pairs` pairs are written.
 KUHN_EITHER_SIDE
-template <class Team, class Problem>
-KUHN_HOST_DEVICE void finish_outputs(Team& /*team*/, const Problem& /*costs*/,
+template <class Group, class Problem>
+KUHN_HOST_DEVICE void finish_outputs(Group& /*group*/, const Problem& /*costs*/,
                                      const destination& /*to*/, std::int32_t /*pairs*/,
                                      const rules& /*given*/) {}
 
@@ -31,50 +31,50 @@ template <class Costs>
 void finish_cancelled_outputs(const Costs& /*costs*/, const extent& /*place*/) {}
 
 /// `solver(read)` fills `found` for the costs as `read` gives them, and returns an `attempt`. The
-/// whole team calls it, and gets the same answer, with `found` visible to all. It is never given an
-/// empty problem, must terminate even if its sums overflow, and must keep its prices whole numbers
-/// (or halves, under a limit) when the costs are integers.
+/// whole group calls it, and gets the same answer, with `found` visible to all. It is never given
+/// an empty problem, must terminate even if its sums overflow, and must keep its prices whole
+/// numbers (or halves, under a limit) when the costs are integers.
 KUHN_EITHER_SIDE
-template <class Team, class Problem, class Solver>
-KUHN_HOST_DEVICE KUHN_INLINE void solve_problem(Team& team, const Problem& costs,
+template <class Group, class Problem, class Solver>
+KUHN_HOST_DEVICE KUHN_INLINE void solve_problem(Group& group, const Problem& costs,
                                                 const rules& given, Solver& solver,
                                                 const matching& found, double* saved_duals,
                                                 const destination& to) {
   using value_type = typename Problem::value_type;
-  reading read = reading::first<value_type>(given);
+  cost_transform read = cost_transform::first<value_type>(given);
   attempt result{to.place.is_valid ? status::optimal : status::invalid_size, 0};
   const problem_form form{costs.rows, costs.cols, costs.is_transposed,
                           std::is_integral_v<value_type>};
-  tally sums;
+  matching_stats sums;
   for (;;) {
     if (costs.rows > 0) result = solver(read);
     const bool is_solved = result.status == status::optimal;
     if (is_solved && given.limit < infinity) {
-      drop_pairs_at_limit(team, costs, found, given);
+      drop_pairs_at_limit(group, costs, found, given);
     }
-    if (is_solved) settle_ties(team, costs, found);
-    sums = is_solved ? take_tally(team, costs, found) : tally{};
+    if (is_solved) settle_ties(group, costs, found);
+    sums = is_solved ? gather_stats(group, costs, found) : matching_stats{};
     // A rewritten problem has the same matching, but the duals of the attempt before it stand.
-    if (is_solved && read.kind > reading::stage::scaled_down) break;
+    if (is_solved && read.kind > cost_transform::stage::scaled_down) break;
 
     const double magnitude = greater(result.peak, result.is_peak_final ? 0 : sums.largest_dual);
-    if (std::is_same_v<value_type, double> && read.kind == reading::stage::as_given &&
+    if (std::is_same_v<value_type, double> && read.kind == cost_transform::stage::as_given &&
         may_have_overflowed(result.status, sums, magnitude, costs.rows)) {
       read = scaled_down(read);
     } else {
       const bool has_duals =
           is_solved && given.has_duals && (sums.pairs == costs.rows || given.limit < infinity);
-      write_duals(team, to, form, found, has_duals, given, read);
+      write_duals(group, to, form, found, has_duals, given, read);
       const bool is_final =
           !is_solved ||
           !is_in_doubt<value_type>(sums, as_given(magnitude, read), costs.rows, given) ||
-          !rewrite_costs(team, costs, solver, found, given, saved_duals, read);
+          !rewrite_costs(group, costs, solver, found, given, saved_duals, read);
       if (is_final) break;
     }
-    team.sync();
+    group.sync();
   }
-  write_matching(team, to, form, found, result.status, sums, given);
-  finish_outputs(team, costs, to, sums.pairs, given);
+  write_matching(group, to, form, found, result.status, sums, given);
+  finish_outputs(group, costs, to, sums.pairs, given);
 }
 
 }  // namespace kuhn::detail

@@ -22,7 +22,7 @@ inline constexpr double overflow_scale = 0x1p-100;
 inline constexpr double exact_integers = 0x1p50;
 
 /// The most that one bid may move a price, given the largest magnitude among the rows' best costs.
-/// Without a cap, a filler that is merely second best would push prices out to its own size.
+/// Without a cap, a big-M cost that is merely second best would push prices out to its own size.
 KUHN_HOST_DEVICE inline double largest_bid(double largest_best_cost) {
   // Leaves room for very many bids on one column.
   constexpr double most = near_overflow * 0x1p-13;
@@ -33,15 +33,15 @@ KUHN_HOST_DEVICE inline double largest_bid(double largest_best_cost) {
 }
 
 /// Whether an infinite sum may have hidden a pair that was needed. `magnitude` is the solver's.
-KUHN_HOST_DEVICE inline bool may_have_overflowed(status outcome, const tally& found,
+KUHN_HOST_DEVICE inline bool may_have_overflowed(status outcome, const matching_stats& found,
                                                  double magnitude, std::int32_t rows) {
   if (!(magnitude >= overflow_threshold)) return false;
   if (found.pairs == rows) return greater(found.largest_dual, magnitude) >= near_overflow;
   return found.pairs > 0 || outcome == status::infeasible;
 }
 
-KUHN_HOST_DEVICE inline reading scaled_down(reading costs) {
-  costs.kind = reading::stage::scaled_down;
+KUHN_HOST_DEVICE inline cost_transform scaled_down(cost_transform costs) {
+  costs.kind = cost_transform::stage::scaled_down;
   costs.factor *= overflow_scale;
   costs.limit *= overflow_scale;
   return costs;
@@ -49,14 +49,14 @@ KUHN_HOST_DEVICE inline reading scaled_down(reading costs) {
 
 /// A solver's magnitude in the caller's units. Scaling down rounds away the very smallest costs, as
 /// a state the size of the smallest normal number would.
-KUHN_HOST_DEVICE inline double as_given(double magnitude, const reading& read) {
-  if (read.kind != reading::stage::scaled_down) return magnitude;
+KUHN_HOST_DEVICE inline double as_given(double magnitude, const cost_transform& read) {
+  if (read.kind != cost_transform::stage::scaled_down) return magnitude;
   return greater(magnitude, 0x1p-1022) * (1 / overflow_scale);
 }
 
 /// Whether the solver's state grew so large that ordinary costs may have been rounded away.
 template <class T>
-KUHN_HOST_DEVICE bool is_in_doubt(const tally& found, double magnitude, std::int32_t rows,
+KUHN_HOST_DEVICE bool is_in_doubt(const matching_stats& found, double magnitude, std::int32_t rows,
                                   const rules& given) {
   if constexpr (std::is_integral_v<T>) {
     return sizeof(T) == 8 && magnitude >= exact_integers && given.limit > -0x1p64;
@@ -80,64 +80,65 @@ KUHN_HOST_DEVICE bool prices_kept_precision(double peak, double largest_matched,
 }
 
 template <class Solver, class = void>
-inline constexpr bool has_own_survey = false;
+inline constexpr bool has_own_magnitude_pass = false;
 template <class Solver>
-inline constexpr bool has_own_survey<Solver, std::void_t<decltype(&Solver::survey)>> = true;
+inline constexpr bool
+    has_own_magnitude_pass<Solver, std::void_t<decltype(&Solver::magnitude_pass)>> = true;
 
 /// The largest magnitudes among the costs that `read` gives below its limit. A solver with a
-/// quicker way to find them has a member `survey(read)`.
+/// quicker way to find them has a member `magnitude_pass(read)`.
 KUHN_EITHER_SIDE
-template <class Team, class Problem, class Solver>
-KUHN_HOST_DEVICE top_two survey(Team& team, const Problem& costs, Solver& solver,
-                                const reading& read) {
-  if constexpr (has_own_survey<Solver>) {
-    return solver.survey(read);
+template <class Group, class Problem, class Solver>
+KUHN_HOST_DEVICE top_two magnitude_pass(Group& group, const Problem& costs, Solver& solver,
+                                        const cost_transform& read) {
+  if constexpr (has_own_magnitude_pass<Solver>) {
+    return solver.magnitude_pass(read);
   } else {
     // The caller's rows are the likelier to be contiguous.
     const bool flip = costs.is_transposed;
     top_two seen;
     for (std::int32_t outer = 0; outer < (flip ? costs.cols : costs.rows); ++outer) {
       KUHN_ROLLED
-      for (std::int32_t inner = team.rank(); inner < (flip ? costs.rows : costs.cols);
-           inner += team.size()) {
+      for (std::int32_t inner = group.rank(); inner < (flip ? costs.rows : costs.cols);
+           inner += group.size()) {
         const double value = ieee::to_double(
             read(costs.matrix(outer, inner), flip ? inner : outer, flip ? outer : inner));
         if (::fabs(value) > seen.next && value < read.limit) seen.add(::fabs(value));
       }
     }
-    return team.reduce(seen);
+    return group.reduce(seen);
   }
 }
 
-/// Floats. A filler F that outweighs all other costs together only has its uses counted, so any
+/// Floats. A big-M cost F that outweighs all other costs together only has its uses counted, so any
 /// other such value ranks the matchings alike. Returns false if there is nothing to shrink.
-KUHN_HOST_DEVICE inline bool shrink_filler(reading& read, top_two costs, std::int32_t rows) {
+KUHN_HOST_DEVICE inline bool shrink_big_m(cost_transform& read, top_two costs, std::int32_t rows) {
   // An augmenting path changes the total by k * F + r, with |k| < 2 * rows and |r| < rest.
   const double rest = 2.0 * rows * costs.next;
-  const bool has_filler = costs.next > 0 && costs.top > 8 * rest;
+  const bool has_big_m = costs.next > 0 && costs.top > 8 * rest;
   const bool has_huge_limit = read.limit < infinity && read.limit > 2.0 * rows * costs.top;
-  if (!has_filler && !has_huge_limit) return false;
+  if (!has_big_m && !has_huge_limit) return false;
 
-  read.kind = reading::stage::shrunk_filler;
+  read.kind = cost_transform::stage::shrunk_big_m;
   read.ceiling = read.limit;
-  if (has_filler) {
-    read.filler = costs.top;
+  if (has_big_m) {
+    read.big_m = costs.top;
     read.stand_in = ::scalbn(1.0, ::ilogb(rest) + 3);
   }
   if (has_huge_limit) {
     read.limit = infinity;
   } else if (read.limit < infinity) {
     // The limit keeps its place among those changes.
-    const double fillers = ::rint(read.limit / read.filler);
-    const double remainder = ::fma(-fillers, read.filler, read.limit);
-    read.limit = fillers * read.stand_in + lesser(greater(remainder, -rest), rest);
+    const double big_ms = ::rint(read.limit / read.big_m);
+    const double remainder = ::fma(-big_ms, read.big_m, read.limit);
+    read.limit = big_ms * read.stand_in + lesser(greater(remainder, -rest), rest);
   }
   // Sums of what is left may still overflow.
   if (lesser(costs.top, read.stand_in) > overflow_threshold / rows) {
     read = scaled_down(read);
-    read.kind = reading::stage::shrunk_filler;
+    read.kind = cost_transform::stage::shrunk_big_m;
     read.ceiling *= overflow_scale;
-    read.filler *= overflow_scale;
+    read.big_m *= overflow_scale;
     read.stand_in *= overflow_scale;
   }
   return true;
@@ -146,13 +147,13 @@ KUHN_HOST_DEVICE inline bool shrink_filler(reading& read, top_two costs, std::in
 /// 64-bit integers. If the duals are off by at most e, no better matching has a slack above
 /// 2 * rows * e. Slacks cut off there are small enough to be exact. Returns false if e is 0.
 KUHN_EITHER_SIDE
-template <class Team, class Problem, class Solver>
-KUHN_HOST_DEVICE bool take_residual(Team& team, const Problem& costs, Solver& solver,
+template <class Group, class Problem, class Solver>
+KUHN_HOST_DEVICE bool take_residual(Group& group, const Problem& costs, Solver& solver,
                                     const matching& found, const rules& given, double* saved_duals,
-                                    reading& read) {
+                                    cost_transform& read) {
   double* const base_u = saved_duals;
   double* const base_v = saved_duals + costs.rows;
-  read.kind = reading::stage::residual;
+  read.kind = cost_transform::stage::residual;
   read.whole_limit = half_integer_limit(given.limit);
   read.limit = infinity;
   read.may_drop_rows = false;
@@ -161,7 +162,7 @@ KUHN_HOST_DEVICE bool take_residual(Team& team, const Problem& costs, Solver& so
 
   top_two on_pairs;
   KUHN_ROLLED
-  for (std::int32_t row = team.rank(); row < costs.rows; row += team.size()) {
+  for (std::int32_t row = group.rank(); row < costs.rows; row += group.size()) {
     base_u[row] = found.u[row];
     const std::int32_t col = found.col_of_row[row];
     // A dropped row stands for a pair, at the limit, with an unmatched column.
@@ -170,13 +171,13 @@ KUHN_HOST_DEVICE bool take_residual(Team& team, const Problem& costs, Solver& so
                             : read.slack(split(costs(row, col)), found.u[row], found.v[col])));
   }
   KUHN_ROLLED
-  for (std::int32_t col = team.rank(); col < costs.cols; col += team.size()) {
+  for (std::int32_t col = group.rank(); col < costs.cols; col += group.size()) {
     base_v[col] = found.v[col];
   }
-  team.sync();
+  group.sync();
   // With no reach, only the negative slacks are left.
-  const double below_zero = survey(team, costs, solver, read).top / 2;
-  const double error = greater(team.reduce(on_pairs).top, below_zero);
+  const double below_zero = magnitude_pass(group, costs, solver, read).top / 2;
+  const double error = greater(group.reduce(on_pairs).top, below_zero);
   read.reach = 2.0 * costs.rows * error + 1;
   return error > 0;
 }
@@ -184,20 +185,20 @@ KUHN_HOST_DEVICE bool take_residual(Team& team, const Problem& costs, Solver& so
 /// A residual problem matches every row, some at the limit, and rounding may let a pair at the
 /// limit into any other.
 KUHN_EITHER_SIDE
-template <class Team, class Problem>
-KUHN_HOST_DEVICE void drop_pairs_at_limit(Team& team, const Problem& costs, const matching& found,
+template <class Group, class Problem>
+KUHN_HOST_DEVICE void drop_pairs_at_limit(Group& group, const Problem& costs, const matching& found,
                                           const rules& given) {
   const split_number limit = std::is_integral_v<typename Problem::value_type>
                                  ? half_integer_limit(given.limit)
                                  : split_number{0, given.limit};
   KUHN_ROLLED
-  for (std::int32_t row = team.rank(); row < costs.rows; row += team.size()) {
+  for (std::int32_t row = group.rank(); row < costs.rows; row += group.size()) {
     const std::int32_t col = found.col_of_row[row];
     if (col == unmatched || (split(costs(row, col)) * given.sign - limit).rounded() < 0) continue;
     found.col_of_row[row] = unmatched;
     found.row_of_col[col] = unmatched;
   }
-  team.sync();
+  group.sync();
 }
 
 /// The doubles that `rewrite_costs` needs in `saved_duals`.
@@ -208,16 +209,17 @@ KUHN_HOST_DEVICE constexpr std::int64_t saved_dual_count(std::int64_t rows, std:
 
 /// Sets `read` for a last attempt, or returns false if the matching stands after all.
 KUHN_EITHER_SIDE
-template <class Team, class Problem, class Solver>
-KUHN_HOST_DEVICE KUHN_HOST_COLD bool rewrite_costs(Team& team, const Problem& costs, Solver& solver,
-                                                   const matching& found, const rules& given,
-                                                   double* saved_duals, reading& read) {
+template <class Group, class Problem, class Solver>
+KUHN_HOST_DEVICE KUHN_HOST_COLD bool rewrite_costs(Group& group, const Problem& costs,
+                                                   Solver& solver, const matching& found,
+                                                   const rules& given, double* saved_duals,
+                                                   cost_transform& read) {
   using value_type = typename Problem::value_type;
-  read = reading::first<value_type>(given);
+  read = cost_transform::first<value_type>(given);
   if constexpr (!std::is_integral_v<value_type>) {
-    return shrink_filler(read, survey(team, costs, solver, read), costs.rows);
+    return shrink_big_m(read, magnitude_pass(group, costs, solver, read), costs.rows);
   } else if constexpr (sizeof(value_type) == 8) {
-    return take_residual(team, costs, solver, found, given, saved_duals, read);
+    return take_residual(group, costs, solver, found, given, saved_duals, read);
   } else {
     return false;
   }

@@ -1,7 +1,7 @@
 // Picks the methods for a problem that is not small. It starts with the cheapest, and moves up when
 // the work still ahead, judged from the latest searches, would cost more than the next method does:
 //
-//   whole lines -> shortlists -> an auction's prices, then shortlists again
+//   whole lines -> candidate lists -> an auction's prices, then candidate lists again
 #pragma once
 
 #include <cmath>
@@ -21,10 +21,10 @@
 namespace kuhn::detail::cpu {
 
 template <class Line>
-class ladder {
+class driver {
  public:
   /// Only carves memory for a problem of `work.state`'s size.
-  KUHN_COLD ladder(host_arena& memory, const job<Line>& work, int threads)
+  KUHN_COLD driver(host_arena& memory, const solve_context<Line>& work, int threads)
       : work_(work),
         state_(work.state),
         task_(work.task),
@@ -32,7 +32,7 @@ class ladder {
         dense_(work),
         lists_(memory, work, threads),
         reach_(memory, state_, lists_, meter_),
-        stranded_(memory, state_),
+        priced_free_(memory, state_),
         prices_(memory, state_, lists_) {}
 
   attempt run(method wanted) {
@@ -43,7 +43,7 @@ class ladder {
 
  private:
   KUHN_NOINLINE status solve(method allowed) {
-    const opening opened = make_opening_bids(work_, dense_, lists_);
+    const row_reduction opened = reduce_rows(work_, dense_, lists_);
     if (opened.outcome != status::optimal) return opened.outcome;
     has_lists_ = opened.has_lists;
 
@@ -53,7 +53,7 @@ class ladder {
     // gets only plain bids and searches, which end at any size.
     if (state_.peak >= (is_easy ? near_overflow : overflow_threshold)) return status::infeasible;
 
-    is_repetitive_ = dense_.find_twins();
+    is_repetitive_ = dense_.find_duplicate_rows();
     const bool is_crowded = crowding > tuning::crowded_share;
     const bool needs_auction = crowding > tuning::very_crowded_share ||
                                (is_crowded && state_.rows >= tuning::crowded_auction_rows);
@@ -67,8 +67,8 @@ class ladder {
     if (!is_easy && lists_may_pay()) make_lists();
     if (!has_lists_) dense_.reduce_free_cols();
     if (!is_repetitive_) bid_exactly();
-    const double patience = allowed == method::automatic ? auction_threshold() : infinity;
-    const bool is_full = place_free_rows(patience, task_.may_drop_rows);
+    const double work_budget = allowed == method::automatic ? auction_threshold() : infinity;
+    const bool is_full = place_free_rows(work_budget, task_.may_drop_rows);
     if (!is_full && !task_.may_drop_rows) return status::infeasible;
     return state_.free_count == 0 ? status::optimal : solve_from_prices(is_crowded, is_full);
   }
@@ -78,11 +78,11 @@ class ladder {
     make_lists();
     const cost_scales scales = measure_scales(state_, lists_);
     double soft_limit =
-        lesser(scales.high + tuning::soft_limit_spreads * scales.spread, scales.filler);
+        lesser(scales.high + tuning::soft_limit_spreads * scales.spread, scales.big_m);
     if (task_.is_integer) soft_limit = std::ceil(soft_limit);
     const bool may_soften = !is_limit_soft_ && scales.spread > 0 && soft_limit < state_.limit;
     const bool is_gated =
-        scales.filler < infinity || (scales.is_mostly_forbidden && task_.may_drop_rows);
+        scales.big_m < infinity || (scales.is_mostly_forbidden && task_.may_drop_rows);
     const bool has_prices =
         may_be_full && !(is_gated && may_soften) && find_prices(is_crowded, scales, may_soften);
     if (has_prices) bid_exactly();
@@ -92,7 +92,7 @@ class ladder {
       return may_soften ? solve_from_soft_limit(soft_limit, scales) : solve(method::shortest_paths);
     }
     if (!has_headroom()) return solve(method::shortest_paths);
-    stranded_.fill(lists_, reach_, meter_);
+    priced_free_.fill(lists_, reach_, meter_);
     return kept_precision() ? status::optimal : solve(method::shortest_paths);
   }
 
@@ -102,14 +102,14 @@ class ladder {
     state_.limit = soft_limit;
     solve(wanted_);
     make_lists();
-    const double most = lesser(scales.filler, task_.limit);
+    const double most = lesser(scales.big_m, task_.limit);
     for (double step = 8 * scales.spread;; step *= 8) {
       const double peak = largest_magnitude(state_);
       if (!has_dropped_rows(state_)) return status::optimal;
       if (!raise_limit(state_, lists_, reach_, most)) {
         if (most == task_.limit && !task_.may_drop_rows) return status::infeasible;
-        if (most < task_.limit && !place_on_filler(state_, lists_, most, meter_)) break;
-        // Unlike 64-bit integers may have been rounded to one filler.
+        if (most < task_.limit && !place_on_big_m(state_, lists_, most, meter_)) break;
+        // Unlike 64-bit integers may have been rounded to one big-M cost.
         if (!task_.is_integer) final_peak_ = peak;
         return status::optimal;
       }
@@ -159,13 +159,13 @@ class ladder {
   bool lists_may_pay() const { return state_.cols >= tuning::list_cols && !is_repetitive_; }
   double list_work() const { return state_.rows * static_cast<double>(lists_work(state_.cols)); }
   double auction_threshold() const {
-    return tuning::auction_patience * (is_repetitive_ ? tuning::twin_patience : 1) *
+    return tuning::auction_budget * (is_repetitive_ ? tuning::duplicate_budget : 1) *
            (list_work() + 5.0 * tuning::bid_work * state_.rows);
   }
 
-  /// Searches until every row is placed, or the work ahead exceeds `patience`. Returns false once
-  /// it is plain that no full matching exists, unless it may go on regardless.
-  KUHN_NOINLINE bool place_free_rows(double patience, bool goes_on) {
+  /// Searches until every row is placed, or the work ahead exceeds `work_budget`. Returns false
+  /// once it is plain that no full matching exists, unless it may go on regardless.
+  KUHN_NOINLINE bool place_free_rows(double work_budget, bool goes_on) {
     const auto dense_step = static_cast<double>(dense_step_work(state_.cols));
     bool uses_lists = has_lists_ && lists_may_pay();
     if (uses_lists) reach_.reset(true);
@@ -182,7 +182,7 @@ class ladder {
       recent_work += (static_cast<double>(meter_.spent() - before) - recent_work) / 8;
       recent_steps += (result.steps - recent_steps) / 8;
       const double ahead = recent_work * state_.free_count;
-      if (ahead > patience && has_headroom()) break;
+      if (ahead > work_budget && has_headroom()) break;
       if (uses_lists) {
         // Searches that mostly run past the lists are quicker without them.
         uses_lists = recent_work < 1.5 * dense_step * recent_steps || recent_work < 32 * dense_step;
@@ -197,8 +197,8 @@ class ladder {
     return is_full;
   }
 
-  /// Leaves a matching that is exact for the new prices, though some columns may be stranded.
-  /// Returns false if the auction gave up.
+  /// Leaves a matching that is exact for the new prices, though some columns may be priced but
+  /// free. Returns false if the auction gave up.
   KUHN_NOINLINE bool find_prices(bool is_crowded, const cost_scales& scales, bool may_give_up) {
     lists_.note_all_prices();
     if (scales.spread > 0) {
@@ -220,14 +220,14 @@ class ladder {
     return true;
   }
 
-  const job<Line>& work_;
-  market& state_;
+  const solve_context<Line>& work_;
+  dual_state& state_;
   const solver_task& task_;
   work_meter& meter_;
   dense_method<Line> dense_;
-  shortlists<Line> lists_;
+  candidate_lists<Line> lists_;
   frontier<Line> reach_;
-  stranded_columns<Line> stranded_;
+  priced_free_columns<Line> priced_free_;
   starting_prices<Line> prices_;
   method wanted_ = method::automatic;
   bool has_lists_ = false;

@@ -22,27 +22,27 @@ struct settled_column {
   std::int32_t row;
 };
 
-struct market : matching {
+struct dual_state : matching {
   std::int32_t rows;
   std::int32_t cols;
   double limit = infinity;
   double bid_cap = 0;
   double peak = 0;
   bool has_forbidden_row = false;
-  bool has_twins = false;
+  bool has_duplicate_rows = false;
 
   std::uint32_t* free_col_bits;
   std::int32_t* free_rows;
   std::int32_t free_count = 0;
-  /// If `has_twins`: a ring of rows with the same costs.
-  std::int32_t* next_twin;
+  /// If `has_duplicate_rows`: a ring of rows with the same costs.
+  std::int32_t* next_duplicate;
 
   double* distance;
   /// The row from which each column was reached: a double, to fill the same lanes as a distance.
   double* predecessor;
   settled_column* settled;
 
-  market(host_arena& memory, std::int32_t most_rows, std::int32_t most_cols)
+  dual_state(host_arena& memory, std::int32_t most_rows, std::int32_t most_cols)
       : matching{memory.take<std::int32_t>(most_rows),
                  memory.take<std::int32_t>(padded_length(most_cols)),
                  memory.take<double>(most_rows), memory.take<double>(padded_length(most_cols))},
@@ -50,7 +50,7 @@ struct market : matching {
         cols(most_cols),
         free_col_bits(memory.take<std::uint32_t>(divide_up(most_cols, 32))),
         free_rows(memory.take<std::int32_t>(most_rows + 1)),
-        next_twin(memory.take<std::int32_t>(most_rows)),
+        next_duplicate(memory.take<std::int32_t>(most_rows)),
         distance(memory.take<double>(padded_length(most_cols))),
         predecessor(memory.take<double>(padded_length(most_cols))),
         settled(memory.take<settled_column>(most_rows)) {}
@@ -112,7 +112,7 @@ struct market : matching {
 };
 
 /// The cheapest way for a search to end by leaving one of its rows unmatched.
-struct way_out {
+struct dummy_column {
   double key;  ///< That row's distance less its u. The path's length is this plus the limit.
   std::int32_t row;
 
@@ -123,10 +123,10 @@ struct way_out {
 };
 
 /// Shifts the duals so that the search's tree is tight, for a path of `length`.
-KUHN_INLINE void raise_prices(market& state, std::int32_t settled_count, double length) {
+KUHN_INLINE void raise_prices(dual_state& state, std::int32_t settled_count, double length) {
   for (std::int32_t at = 0; at < settled_count; ++at) {
     const settled_column& column = state.settled[at];
-    // Rounding must never lower a price: shortlists rely on that.
+    // Rounding must never lower a price: candidate lists rely on that.
     const double rise = greater(length - column.distance, 0.0);
     state.v[column.col] = column.v - rise;
     state.u[column.row] += rise;
@@ -135,7 +135,7 @@ KUHN_INLINE void raise_prices(market& state, std::int32_t settled_count, double 
 }
 
 /// Moves each row on the path to `col` one column along.
-KUHN_INLINE void augment(market& state, std::int32_t col) {
+KUHN_INLINE void augment(dual_state& state, std::int32_t col) {
   state.mark_held(col);
   while (col != unmatched) {
     const auto row = static_cast<std::int32_t>(state.predecessor[col]);
@@ -152,13 +152,13 @@ struct search_result {
   bool is_exhausted;
 };
 
-/// Ends a search at the free column `sink`, `length` away, or by its way out if it found none.
+/// Ends a search at the free column `sink`, `length` away, or by its dummy column if it found none.
 ///
 /// With no finite limit, prices stop at the last column reached. So a dropped row costs more than
 /// any path without ever being given a number.
-KUHN_NOINLINE inline search_result end_search(market& __restrict state, std::int32_t source,
+KUHN_NOINLINE inline search_result end_search(dual_state& __restrict state, std::int32_t source,
                                               std::int32_t settled_count, std::int32_t sink,
-                                              double length, way_out exit) {
+                                              double length, dummy_column exit) {
   const bool has_limit = state.limit < infinity;
   const search_result result{settled_count + 1, sink == unmatched && !has_limit};
   if (sink == unmatched) {

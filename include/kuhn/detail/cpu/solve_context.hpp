@@ -21,7 +21,7 @@ struct solver_task {
 /// Each row's two lowest costs, and the first column with the lowest. That is a `Line` too, to fill
 /// the same lanes.
 template <class Line>
-struct row_lows {
+struct row_top2 {
   static constexpr std::int32_t most_cols = 1 << 24;
 
   Line* best;
@@ -29,21 +29,21 @@ struct row_lows {
   Line* best_col;
 
   static constexpr std::int32_t padded(std::int32_t rows) { return round_up(rows, 16); }
-  static row_lows take(host_arena& memory, std::int32_t rows) {
+  static row_top2 take(host_arena& memory, std::int32_t rows) {
     return {memory.take<Line>(padded(rows)), memory.take<Line>(padded(rows)),
             memory.take<Line>(padded(rows))};
   }
-  row_lows from(std::int32_t row) const { return {best + row, second + row, best_col + row}; }
+  row_top2 from(std::int32_t row) const { return {best + row, second + row, best_col + row}; }
 };
 
 template <class Line>
-struct job {
-  market& state;
+struct solve_context {
+  dual_state& state;
   const solver_task& task;
   line_source<Line>* lines;  ///< Null only while memory is sized.
   Line* buffer;              ///< Room for one line, for the calling thread.
-  row_lows<Line> lows;
-  crew& team;
+  row_top2<Line> top2;
+  thread_pool& pool;
   work_meter& meter;
 
   bool must_match_all() const { return !task.may_drop_rows && state.limit == infinity; }

@@ -1,4 +1,4 @@
-// Solves one problem's lines: a small one by the dense method, any other on the ladder.
+// Solves one problem's lines: a small one by the dense method, any other on the driver.
 #pragma once
 
 #include <cstddef>
@@ -17,31 +17,33 @@ class solver {
          int threads)
       : state_(memory, most_rows, most_cols),
         buffer_(memory.take<Line>(most_cols)),
-        lows_(row_lows<Line>::take(memory, most_rows)),
+        top2_(row_top2<Line>::take(memory, most_rows)),
         wanted_(wanted),
-        ladder_memory_(memory.take<std::byte>(is_small(most_rows) ? 0 : ladder_bytes(threads))) {}
+        driver_memory_(memory.take<std::byte>(is_small(most_rows) ? 0 : driver_bytes(threads))) {}
 
   const matching& found() const { return state_; }
 
-  attempt solve(line_source<Line>& lines, const solver_task& task, crew& team, work_meter& meter) {
+  attempt solve(line_source<Line>& lines, const solver_task& task, thread_pool& pool,
+                work_meter& meter) {
     state_.rows = task.rows;
     state_.cols = task.cols;
     state_.limit = task.limit;
-    state_.has_twins = false;
-    const job<Line> work{state_, task, &lines, buffer_, lows_, team, meter};
+    state_.has_duplicate_rows = false;
+    const solve_context<Line> work{state_, task, &lines, buffer_, top2_, pool, meter};
     if (!is_small(task.rows)) return solve_large(work);
     const status outcome = solve_small(work);
     return {outcome, state_.peak};
   }
 
-  KUHN_COLD top_two survey(line_source<Line>& lines, const solver_task& task, work_meter& meter) {
+  KUHN_COLD top_two magnitude_pass(line_source<Line>& lines, const solver_task& task,
+                                   work_meter& meter) {
     top_two seen;
     const auto add = [&](const Line* costs, std::int32_t count) {
-      KUHN_FOR_ACTIVE_ISA(survey_line<Line>)(costs, count, task.limit, seen);
+      KUHN_FOR_ACTIVE_ISA(line_magnitudes<Line>)(costs, count, task.limit, seen);
       meter.spend(count);
     };
     if (lines.lies_across()) {
-      lines.read_pieces(task.rows, 0, task.cols, [&](piece part, runs_of<Line> from) {
+      lines.read_tiles(task.rows, 0, task.cols, [&](tile part, spans_of<Line> from) {
         for (std::int32_t at = 0; at < part.cols; ++at)
           add(from.first + at * from.stride, part.rows);
       });
@@ -53,15 +55,15 @@ class solver {
 
  private:
   bool is_small(std::int32_t rows) const {
-    return rows < tuning::ladder_rows && wanted_ != method::auction;
+    return rows < tuning::driver_rows && wanted_ != method::auction;
   }
 
-  static status solve_small(const job<Line>& work) {
-    market& state = work.state;
+  static status solve_small(const solve_context<Line>& work) {
+    dual_state& state = work.state;
     dense_method<Line> dense(work);
-    if (!dense.open_bidding()) return status::invalid_cost;
+    if (!dense.reduce_rows()) return status::invalid_cost;
     if (state.has_forbidden_row && !work.task.may_drop_rows) return status::infeasible;
-    const bool is_repetitive = dense.find_twins();
+    const bool is_repetitive = dense.find_duplicate_rows();
     dense.reduce_free_cols();
     if (!is_repetitive) dense.bid_in_rounds();
     while (state.free_count > 0) {
@@ -71,24 +73,24 @@ class solver {
     return status::optimal;
   }
 
-  KUHN_NOINLINE attempt solve_large(const job<Line>& work) {
-    host_arena memory(ladder_memory_);
-    return ladder<Line>(memory, work, work.team.size()).run(wanted_);
+  KUHN_NOINLINE attempt solve_large(const solve_context<Line>& work) {
+    host_arena memory(driver_memory_);
+    return driver<Line>(memory, work, work.pool.size()).run(wanted_);
   }
 
-  KUHN_NOINLINE std::size_t ladder_bytes(int threads) {
+  KUHN_NOINLINE std::size_t driver_bytes(int threads) {
     host_arena sizer;
-    crew nobody(1);
+    thread_pool nobody(1);
     work_meter unused;
-    ladder<Line>(sizer, {state_, {}, nullptr, nullptr, {}, nobody, unused}, threads);
+    driver<Line>(sizer, {state_, {}, nullptr, nullptr, {}, nobody, unused}, threads);
     return sizer.used();
   }
 
-  market state_;
+  dual_state state_;
   Line* buffer_;
-  row_lows<Line> lows_;
+  row_top2<Line> top2_;
   method wanted_;
-  std::byte* ladder_memory_;
+  std::byte* driver_memory_;
 };
 
 }  // namespace kuhn::detail::cpu

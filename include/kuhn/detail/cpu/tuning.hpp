@@ -25,12 +25,12 @@ inline constexpr std::int64_t converted_copy_bytes = 3 << 20;
 inline constexpr std::int32_t cached_fetch_cost = 2;
 inline constexpr std::int32_t fetch_cost = 8;
 inline constexpr std::size_t cached_bytes = 512 << 10;
-/// The lines that are read for each row that the opening bids leave free.
+/// The lines that are read for each row that the initial bids leave free.
 inline constexpr std::int64_t lines_per_free_row = 2;
 /// Computed costs are stored up to this size, and recomputed a line at a time beyond it.
 inline constexpr std::int64_t computed_copy_bytes = 272 << 20;
 
-inline constexpr std::int32_t shortlist_length = 16;
+inline constexpr std::int32_t candidate_list_length = 16;
 /// A list ends at this rank among the minima of a line's 32 groups.
 inline constexpr std::int32_t listed_minima = 12;
 inline constexpr std::int32_t largest_refresh_batch = 128;
@@ -50,13 +50,13 @@ inline constexpr std::int32_t reduction_free_rows = 3;
 inline constexpr std::int32_t reduction_rows_per_free = 16;
 /// Repeated rows are looked for among this many. They stay on whole lines if the distinct ones are
 /// under this share and, in a square, this few.
-inline constexpr std::int32_t twin_rows = 24;
+inline constexpr std::int32_t duplicate_rows = 24;
 inline constexpr double distinct_share = 0.7;
 inline constexpr double distinct_rows = 180;
 /// How much longer their searches may then go on before an auction.
-inline constexpr double twin_patience = 16;
+inline constexpr double duplicate_budget = 16;
 /// With fewer rows, the dense method is always the quickest.
-inline constexpr std::int32_t ladder_rows = 32;
+inline constexpr std::int32_t driver_rows = 32;
 /// Shorter lines are searched whole.
 inline constexpr std::int32_t list_cols = 232;
 /// Rows over columns, from which the first pass may make the lists. With many rows it waits for
@@ -66,15 +66,15 @@ inline constexpr double large_near_square = 0.55;
 inline constexpr std::int32_t many_rows = 2048;
 /// From this many equally good columns, rows do better on whole lines.
 inline constexpr std::int32_t wide_tie = 20;
-/// Lists are made at once if the opening bids leave this share of the rows free.
+/// Lists are made at once if the initial bids leave this share of the rows free.
 inline constexpr double list_free_share = 0.33;
 
-/// Shares of the rows left free by the opening bids.
+/// Shares of the rows left free by the initial bids.
 inline constexpr double crowded_share = 0.6;
 inline constexpr double very_crowded_share = 0.95;
 inline constexpr std::int32_t crowded_auction_rows = 200;
 /// In about a quarter of an auction's work, as the last searches are much longer than the first.
-inline constexpr double auction_patience = 0.9;
+inline constexpr double auction_budget = 0.9;
 
 /// Fewer than a list holds, so that a batch cannot use one up.
 inline constexpr std::int32_t greedy_batch = 8;

@@ -1,4 +1,4 @@
-// The state that a team works on: a matching, its duals, and what bids and searches note down.
+// The state that a group works on: a matching, its duals, and what bids and searches note down.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -11,7 +11,7 @@
 
 namespace kuhn::detail::gpu {
 
-/// Of every array, desk and tile: what the widest load needs.
+/// Of every array, temporary storage and tile: what the widest load needs.
 inline constexpr std::int64_t device_alignment = 16;
 using device_arena = arena<device_alignment>;
 
@@ -46,7 +46,7 @@ struct alignas(16) list_entry {
 inline constexpr std::uint32_t unclaimed = ~0U;
 
 /// Between steps the duals are feasible, free rows' included, and every pair is tight.
-struct market : matching {
+struct dual_state : matching {
   std::int32_t rows = 0;
   std::int32_t cols = 0;
   double limit = infinity;
@@ -56,8 +56,8 @@ struct market : matching {
   row_note* note;
   list_entry* list;
 
-  KUHN_HOST_DEVICE KUHN_INLINE market(device_arena& memory, std::int32_t most_rows,
-                                      std::int32_t most_cols)
+  KUHN_HOST_DEVICE KUHN_INLINE dual_state(device_arena& memory, std::int32_t most_rows,
+                                          std::int32_t most_cols)
       : matching{memory.take<std::int32_t>(most_rows), memory.take<std::int32_t>(most_cols),
                  memory.take<double>(most_rows), memory.take<double>(most_cols)},
         claim(memory.take<std::uint32_t>(most_cols)),
@@ -92,8 +92,8 @@ struct market : matching {
   }
 
   /// With the sides swapped, an unmatched column is a row that was dropped at a limit of 0.
-  KUHN_DEVICE market turned() const {
-    market other = *this;
+  KUHN_DEVICE dual_state turned() const {
+    dual_state other = *this;
     static_cast<matching&>(other) = {row_of_col, col_of_row, v, u};
     other.rows = cols;
     other.cols = rows;
@@ -103,43 +103,43 @@ struct market : matching {
 };
 
 /// Calls `visit(row)` for this thread's share of `count` rows.
-template <class Team, class Visitor>
-KUHN_DEVICE void for_each_own(const Team& team, std::int32_t count, Visitor visit) {
+template <class Group, class Visitor>
+KUHN_DEVICE void for_each_own(const Group& group, std::int32_t count, Visitor visit) {
   KUHN_ROLLED
-  for (std::int32_t at = team.rank(); at < count; at += team.size()) visit(at);
+  for (std::int32_t at = group.rank(); at < count; at += group.size()) visit(at);
 }
 
 /// Calls `record(row, position)` for the rows that are `wanted`, numbered in ascending order, and
 /// returns their count after a barrier.
-template <class Team, class Predicate, class Record>
-KUHN_DEVICE std::int32_t select_rows(Team& team, const market& state, Predicate wanted,
+template <class Group, class Predicate, class Record>
+KUHN_DEVICE std::int32_t select_rows(Group& group, const dual_state& state, Predicate wanted,
                                      Record record, call_site site = {}) {
   std::int32_t count = 0;
   KUHN_ROLLED
-  for (std::int32_t row = team.rank(); row - team.rank() < state.rows; row += team.size()) {
+  for (std::int32_t row = group.rank(); row - group.rank() < state.rows; row += group.size()) {
     const bool is_wanted = row < state.rows && wanted(row);
-    const std::int32_t position = team.count_before(is_wanted, count);
+    const std::int32_t position = group.exclusive_sum(is_wanted, count);
     if (is_wanted) record(row, position);
   }
-  // A crew on a card has a thread for each row, and numbers them at one barrier.
-  KUHN_COUNT(crew_barriers, Team::is_crew && team.rank() == 0);
-  team.sync(site);
+  // A multi-block group on a card has a thread for each row, and numbers them at one barrier.
+  KUHN_COUNT(grid_barriers, Group::is_multi_block && group.rank() == 0);
+  group.sync(site);
   return count;
 }
 
-template <class Team, class Predicate>
-KUHN_DEVICE std::int32_t list_rows(Team& team, const market& state, Predicate wanted,
+template <class Group, class Predicate>
+KUHN_DEVICE std::int32_t list_rows(Group& group, const dual_state& state, Predicate wanted,
                                    call_site site = {}) {
   const auto record = [&](std::int32_t row, std::int32_t position) {
     state.list[position].index = row;
   };
-  return select_rows(team, state, wanted, record, site);
+  return select_rows(group, state, wanted, record, site);
 }
 
 /// Also clears the claims: every column that had one is held by now.
-template <class Team>
-KUHN_DEVICE std::int32_t list_free_rows(Team& team, const market& state) {
-  return list_rows(team, state, [&](std::int32_t row) {
+template <class Group>
+KUHN_DEVICE std::int32_t list_free_rows(Group& group, const dual_state& state) {
+  return list_rows(group, state, [&](std::int32_t row) {
     if (state.col_of_row[row] != unmatched) state.claim[state.col_of_row[row]] = unclaimed;
     return state.is_free(row);
   });
@@ -147,7 +147,7 @@ KUHN_DEVICE std::int32_t list_free_rows(Team& team, const market& state) {
 
 /// The part of a `Pass` that takes the listed rows over all columns.
 struct listed_rows {
-  const market& state;
+  const dual_state& state;
   std::int32_t row_count;
   std::int32_t col_count;
 

@@ -1,4 +1,5 @@
-// What a crew works on: a market, its shortlists, and a queue of the rows to see to next.
+// What a multi-block group works on: a dual state, its candidate lists, and a queue of the rows to
+// see to next.
 #pragma once
 
 #include <cstdint>
@@ -9,11 +10,11 @@ namespace kuhn::detail::gpu {
 
 /// Ends at a barrier.
 template <class Predicate>
-KUHN_DEVICE std::int32_t count_where(crew& team, std::int32_t count, Predicate is_counted,
-                                     call_site site = {}) {
+KUHN_DEVICE std::int32_t count_where(multi_block_group& group, std::int32_t count,
+                                     Predicate is_counted, call_site site = {}) {
   std::int32_t own = 0;
-  for_each_own(team, count, [&](std::int32_t at) { own += is_counted(at) ? 1 : 0; });
-  return team.sync_and_sum(own, site);
+  for_each_own(group, count, [&](std::int32_t at) { own += is_counted(at) ? 1 : 0; });
+  return group.sync_and_sum(own, site);
 }
 
 /// One batch of rows is pushed while the one before is read. Their order follows the threads', so
@@ -26,9 +27,9 @@ class row_queue {
         capacity_(most_rows) {}
 
   /// A barrier must follow.
-  KUHN_DEVICE void reset(const crew& team) {
+  KUHN_DEVICE void reset(const multi_block_group& group) {
     turn = 0;
-    if (team.rank() == 0) counts_[0] = 0;
+    if (group.rank() == 0) counts_[0] = 0;
   }
 
   KUHN_DEVICE void push(std::int32_t row) {
@@ -37,9 +38,9 @@ class row_queue {
   }
 
   /// Ends a batch. Returns this thread's part in it, for the barrier that must follow to sum.
-  KUHN_DEVICE std::int32_t close(const crew& team) {
+  KUHN_DEVICE std::int32_t close(const multi_block_group& group) {
     ++turn;
-    if (team.rank() == 0) counts_[turn % 2] = 0;
+    if (group.rank() == 0) counts_[turn % 2] = 0;
     const std::int32_t pushed = pushed_;
     pushed_ = 0;
     return pushed;
@@ -66,8 +67,8 @@ struct step {
   bool is_on_trial;
 };
 
-/// A stretch of the path from one column to the root of its tree.
-struct alignas(16) leg {
+/// A chunk of the path from one column to the root of its tree.
+struct alignas(16) path_segment {
   double length;
   std::int32_t end;
   bool is_whole;
@@ -75,15 +76,15 @@ struct alignas(16) leg {
 
 template <class Line>
 struct list_memory {
-  shortlists<Line> lists;
+  candidate_lists<Line> lists;
   row_queue queue;
   /// For each column, its best bid's key, under the queue's turn so that none need be cleared.
   unsigned long long* best_bid;
   step* steps;
   /// Two for each column: a pass reads one and writes the other.
-  leg* legs;
+  path_segment* segments;
   /// For each column, its distance plus its price.
-  double* tolls;
+  double* labels;
   /// The v that a search would leave if it ended now.
   double* trial_v;
 
@@ -92,19 +93,19 @@ struct list_memory {
         queue(memory, most_rows),
         best_bid(memory.take<unsigned long long>(most_cols)),
         steps(memory.take<step>(most_rows)),
-        legs(memory.take<leg>(2 * std::int64_t{most_cols})),
-        tolls(memory.take<double>(most_cols)),
+        segments(memory.take<path_segment>(2 * std::int64_t{most_cols})),
+        labels(memory.take<double>(most_cols)),
         trial_v(memory.take<double>(most_cols)) {}
 };
 
 template <class Problem>
-struct list_market : list_memory<typename Problem::line_type> {
+struct list_state : list_memory<typename Problem::line_type> {
   using line_type = typename Problem::line_type;
 
-  crew& team;
-  market& state;
+  multi_block_group& group;
+  dual_state& state;
   line_source<Problem> lines;
-  const crew_effort& allowed;
+  const multi_block_budget& allowed;
   double peak = 0;
 
   KUHN_DEVICE bool is_dropped(std::int32_t row) const {
@@ -112,22 +113,22 @@ struct list_market : list_memory<typename Problem::line_type> {
   }
 
   KUHN_DEVICE std::int32_t close_queue(call_site site = {}) {
-    return team.sync_and_sum(this->queue.close(team), site);
+    return group.sync_and_sum(this->queue.close(group), site);
   }
 
   /// Of the `count` rows in the queue. Has no barrier of its own.
   KUHN_DEVICE void refresh(std::int32_t count, const double* v, double noise) const {
-    KUHN_COUNT(refreshes, team.rank() == 0 && count > 0);
-    KUHN_COUNT(costs_read, team.rank() == 0 ? std::int64_t{count} * state.cols : 0);
-    refresh_lists(team.spread_rank() / warp_lanes, team.size() / warp_lanes, lines,
+    KUHN_COUNT(refreshes, group.rank() == 0 && count > 0);
+    KUHN_COUNT(costs_read, group.rank() == 0 ? std::int64_t{count} * state.cols : 0);
+    refresh_lists(group.spread_rank() / warp_lanes, group.size() / warp_lanes, lines,
                   refresh_order<line_type>{this->lists, this->queue.rows(), count, state.cols, v,
                                            state.row_of_col, noise});
   }
 
   template <class Result, class Add, class Finish>
-  KUHN_DEVICE void scan_all_lists(Add add, Finish finish) const {
+  KUHN_DEVICE void reduce_all_lists(Add add, Finish finish) const {
     const auto own_number = [](std::int32_t at) { return at; };
-    this->lists.template scan<Result>(team, state.rows, own_number, add, finish);
+    this->lists.template row_reduce<Result>(group, state.rows, own_number, add, finish);
   }
 };
 

@@ -1,11 +1,11 @@
-// One attempt at one problem, by a crew. It starts with the cheapest method, and moves on when the
-// data call for it:
+// One attempt at one problem, by a multi-block group. It starts with the cheapest method, and moves
+// on when the data call for it:
 //
-//   searches on shortlists -> an auction's prices, then those again -> searches on whole lines
+//   searches on candidate lists -> an auction's prices, then those again -> searches on whole lines
 //
-// Where many rows must take a filler or go without, an auction would bid for ever, and a search
+// Where many rows must take a big-M cost or go without, an auction would bid for ever, and a search
 // would place only one of them. So those rows are first dropped at a soft limit, near the ordinary
-// costs. Once that is lifted they are all as far from a way out, and leave together.
+// costs. Once that is lifted they are all as far from a dummy column, and leave together.
 #pragma once
 
 #include <cmath>
@@ -19,13 +19,14 @@
 namespace kuhn::detail::gpu {
 
 template <class Problem>
-class ladder {
+class multi_block_driver {
   using Line = typename Problem::line_type;
   static constexpr bool is_integer = std::is_integral_v<typename Problem::value_type>;
 
  public:
-  KUHN_DEVICE ladder(list_market<Problem>& all, const reading& read, const effort& allowed)
-      : all_(all), team_(all.team), state_(all.state), read_(read), allowed_(allowed) {}
+  KUHN_DEVICE multi_block_driver(list_state<Problem>& all, const cost_transform& read,
+                                 const work_budgets& allowed)
+      : all_(all), group_(all.group), state_(all.state), read_(read), allowed_(allowed) {}
 
   KUHN_DEVICE attempt solve(method wanted) {
     // A scaled-down attempt's duals must stay small enough to be scaled back.
@@ -95,7 +96,7 @@ class ladder {
 
   KUHN_DEVICE bool is_limit_soft() const { return state_.limit < read_.limit; }
 
-  /// Returns false, with nothing changed, unless most costs are fillers or may be gone without.
+  /// Returns false, with nothing changed, unless most costs are big-M costs or may be gone without.
   KUHN_DEVICE bool soften_limit(const ordinary_costs& ordinary) {
     double soft = ordinary.highest + ordinary.spread * schedule::soft_limit_spreads;
     if (is_integer) soft = ::ceil(soft);
@@ -110,26 +111,26 @@ class ladder {
   KUHN_DEVICE void lift_limit() {
     state_.limit = read_.limit;
     has_priced_ = false;
-    for_each_own(team_, state_.rows,
+    for_each_own(group_, state_.rows,
                  [&](std::int32_t row) { state_.note[row].mark = row_mark::none; });
   }
 
   /// The first pass: makes the lists, at zero prices.
   KUHN_DEVICE status open() {
     longest_path_ = 0;
-    all_.queue.reset(team_);
-    for_each_own(team_, state_.cols, [&](std::int32_t col) {
+    all_.queue.reset(group_);
+    for_each_own(group_, state_.cols, [&](std::int32_t col) {
       state_.row_of_col[col] = unmatched;
       state_.v[col] = 0;
       all_.best_bid[col] = ~0ULL;
     });
-    team_.sync();
-    for_each_own(team_, state_.rows, [&](std::int32_t row) {
+    group_.sync();
+    for_each_own(group_, state_.rows, [&](std::int32_t row) {
       state_.col_of_row[row] = unmatched;
       all_.queue.push(row);
     });
     all_.refresh(all_.close_queue(), state_.v, 0);
-    team_.sync();
+    group_.sync();
 
     struct findings {
       double largest_best = 0;
@@ -148,7 +149,7 @@ class ladder {
       state_.note[row].mark = wants_one ? row_mark::none : row_mark::dropped;
       state_.u[row] = is_hopeless ? 0 : lesser(values.other, state_.limit);
     });
-    found = team_.reduce(found);
+    found = group_.reduce(found);
     all_.peak = found.largest_best < infinity ? found.largest_best : 0;
     if (is_limit_soft()) all_.peak = greater(::fabs(state_.limit), all_.peak);
     if (found.largest_best == infinity) return status::invalid_cost;
@@ -166,7 +167,7 @@ class ladder {
       const std::int32_t placed = greater(free_before - free_rows, 1);
       const std::int64_t pace = (search.passes() - passes_before) * free_before / placed;
       const std::int32_t halvings = 32 - __clz(free_rows);
-      if (may_give_up && pace * halvings > schedule::patience) return search_end::too_slow;
+      if (may_give_up && pace * halvings > schedule::work_budget) return search_end::too_slow;
       free_before = free_rows;
       passes_before = search.passes();
 
@@ -181,14 +182,14 @@ class ladder {
 
   /// A free row has no path, unless its length overflowed: the peak tells the caller which.
   KUHN_DEVICE search_end note_dead_end() {
-    all_.peak = greater(largest_finite_state(team_, state_), all_.peak);
+    all_.peak = greater(largest_finite_state(group_, state_), all_.peak);
     return search_end::dead_end;
   }
 
   /// Places the rows that are still free. Then the same search, with the sides swapped and a limit
   /// of 0, fills each unmatched column that has a price, or takes its price away.
   KUHN_DEVICE status search_lines(bool has_free_rows) {
-    market side = state_;
+    dual_state side = state_;
     line_source<Problem> lines = all_.lines;
     for (bool is_turned = !has_free_rows;; is_turned = true) {
       if (is_turned) {
@@ -196,15 +197,15 @@ class ladder {
         side = state_.turned();
         lines.turn();
       }
-      for_each_own(team_, side.cols, [&](std::int32_t col) { side.claim[col] = unclaimed; });
-      const std::int32_t waiting = count_where(team_, side.rows, [&](std::int32_t row) {
+      for_each_own(group_, side.cols, [&](std::int32_t col) { side.claim[col] = unclaimed; });
+      const std::int32_t waiting = count_where(group_, side.rows, [&](std::int32_t row) {
         const bool is_spare = side.col_of_row[row] == unmatched && side.u[row] == 0;
         if (is_turned) side.note[row].mark = is_spare ? row_mark::dropped : row_mark::none;
         return side.is_free(row);
       });
       if (waiting == 0) return status::optimal;
       const attempt result =
-          finish_by_paths(team_, side, lines, read_.may_drop_rows && !has_priced_,
+          finish_by_paths(group_, side, lines, read_.may_drop_rows && !has_priced_,
                           allowed_.eager_passes, all_.peak);
       all_.peak = result.peak;
       if (is_turned || result.status != status::optimal) return result.status;
@@ -212,7 +213,7 @@ class ladder {
   }
 
   KUHN_DEVICE bool kept_precision() {
-    const double largest_matched = largest_over_rows(team_, state_, [&](std::int32_t row) {
+    const double largest_matched = largest_over_rows(group_, state_, [&](std::int32_t row) {
       const std::int32_t col = state_.col_of_row[row];
       if (col == unmatched) return is_limit_soft() ? 0 : ::fabs(state_.u[row]);
       return ::fabs(state_.u[row] + state_.v[col]);
@@ -220,11 +221,11 @@ class ladder {
     return prices_kept_precision<Line>(all_.peak, largest_matched, is_integer);
   }
 
-  list_market<Problem>& all_;
-  crew& team_;
-  market& state_;
-  const reading& read_;
-  const effort& allowed_;
+  list_state<Problem>& all_;
+  multi_block_group& group_;
+  dual_state& state_;
+  const cost_transform& read_;
+  const work_budgets& allowed_;
   method wanted_ = method::automatic;
   bool has_priced_ = false;
   double longest_path_ = 0;

@@ -7,14 +7,14 @@
 namespace kuhn::detail::gpu {
 
 /// How long each method goes on. See `tuning`.
-struct effort {
+struct work_budgets {
   std::int16_t bid_rounds;
   std::int16_t eager_passes;
   /// Negative if no auction stands by.
-  std::int32_t patience;
+  std::int32_t work_budget;
 };
 
-struct crew_effort {
+struct multi_block_budget {
   /// With no more bidders than this, one block goes on alone.
   std::int32_t lone_block_bidders = 256;
   /// A search that must refresh lists more often than this is left to whole lines.
@@ -39,45 +39,47 @@ struct tuning {
   std::int64_t tile_bytes = 224 << 10;
   /// The tile of a ragged batch whose padded size does not fit. The L1 cache keeps the rest.
   std::int64_t ragged_tile_bytes = 32 << 10;
-  /// Computed costs, and a crew's strided ones, are copied up to this size a call, under 2 GB.
+  /// Computed costs, and a multi-block group's strided ones, are copied up to this size a call,
+  /// under 2 GB.
   std::int64_t computed_copy_bytes = 256 << 20;
   /// The most blocks that get a share of the workspace. They take the problems in turn.
-  std::int32_t most_desks = 1024;
+  std::int32_t most_storage_slots = 1024;
 
   /// Batches up to this size sum their own offsets. Larger ones take a launch for it.
   std::int64_t self_summing_problems = 768;
 
-  /// Rounds of bids after the opening one, or as many as there are rows if that is fewer.
+  /// Rounds of bids after the initial one, or as many as there are rows if that is fewer.
   std::int16_t bid_rounds = 16;
   /// A search goes nearest first once it has offered each column this often on average.
   std::int16_t eager_passes = 8;
   /// A block whose searches have taken this many rounds leaves its problem to an auction, in a
   /// second launch. That is made only for near-squares with this many rows.
-  std::int32_t patience = 500;
+  std::int32_t work_budget = 500;
   std::int32_t handover_rows = 64;
 
-  /// Padded problems with a short side of this length, or with this many costs, get a crew.
-  std::int32_t crew_rows = 512;
-  std::int64_t crew_costs = 1 << 22;
-  /// A crew is made no larger than leaves each block this many costs.
-  std::int64_t crew_block_costs = 1 << 14;
-  /// The most crews that get a share of the workspace. They take the problems in turn.
-  std::int32_t most_crews = 132;
-  crew_effort crews;
+  /// Padded problems with a short side of this length, or with this many costs, get a multi-block
+  /// group.
+  std::int32_t multi_block_rows = 512;
+  std::int64_t multi_block_costs = 1 << 22;
+  /// A multi-block group is made no larger than leaves each block this many costs.
+  std::int64_t multi_block_costs_per_block = 1 << 14;
+  /// The most multi-block groups that get a share of the workspace. They take the problems in turn.
+  std::int32_t most_multi_block_groups = 132;
+  multi_block_budget groups;
 };
 
 /// Read by every call. Tests and benchmarks may change it while no other thread is in one.
 inline tuning active_tuning;
 
-/// When a crew turns to an auction, and how that runs.
+/// When a multi-block group turns to an auction, and how that runs.
 namespace schedule {
 
-/// At once, if the opening bids leave this share of the rows free.
+/// At once, if the initial bids leave this share of the rows free.
 inline constexpr double crowded_share = 0.6;
 /// Or else when the searches ahead are judged at more passes than this.
-inline constexpr std::int64_t patience = 700;
+inline constexpr std::int64_t work_budget = 700;
 /// Never, once a path is this many spreads of a row's costs long.
-inline constexpr double filler_spreads = 1024;
+inline constexpr double big_m_spreads = 1024;
 
 /// A soft limit lies this many spreads above the ordinary costs.
 inline constexpr double soft_limit_spreads = 8;
@@ -107,8 +109,8 @@ inline constexpr std::int32_t phase_passes = 64;
 inline constexpr std::int32_t most_repeats = 8;
 inline constexpr std::int32_t most_phases = 48;
 
-/// The legs of a path that one pass of pointer jumping joins.
-inline constexpr std::int32_t joined_legs = 8;
+/// The segments of a path that one pass of pointer jumping joins.
+inline constexpr std::int32_t joined_segments = 8;
 
 }  // namespace schedule
 
@@ -118,11 +120,11 @@ inline constexpr int block_loaded_bytes = 32;
 inline constexpr int lane_loaded_bytes = 16;
 /// Leaves each thread 128 registers, and so this is also what one SM holds.
 inline constexpr int max_block_threads = 512;
-/// The blocks that hold teams of a warp or less, and how many of them an SM must have room for.
+/// The blocks that hold groups of a warp or less, and how many of them an SM must have room for.
 inline constexpr int lane_block_threads = 64;
 inline constexpr int lane_blocks_per_sm = 10;
-/// A crew's blocks have an SM each, and all the registers that a thread can have.
-inline constexpr int max_crew_block_threads = 256;
-inline constexpr int max_crew_blocks = 192;
+/// A multi-block group's blocks have an SM each, and all the registers that a thread can have.
+inline constexpr int multi_block_threads = 256;
+inline constexpr int max_group_blocks = 192;
 
 }  // namespace kuhn::detail::gpu

@@ -11,12 +11,12 @@
 
 namespace kuhn::detail::gpu {
 
-/// The work that one of a source's costs takes, in stored ones. Dear costs get larger teams.
+/// The work that one of a source's costs takes, in stored ones. Dear costs get larger groups.
 template <class Costs>
 inline constexpr std::int64_t cost_weight = 1;
 
 /// A source whose costs come quicker from prepared inputs specialises this. The constructor carves
-/// scratch from the team's state, and also runs on the host to size it. The whole team calls
+/// scratch from the group's state, and also runs on the host to size it. The whole group calls
 /// `make`, once a problem. A barrier follows it, and the first thread's matrix is the one that is
 /// used.
 template <class Costs>
@@ -26,8 +26,8 @@ struct matrix_maker {
   KUHN_HOST_DEVICE matrix_maker(device_arena& /*memory*/, const Costs& /*costs*/,
                                 const batch_shape& /*shape*/) {}
 
-  template <class Team>
-  KUHN_DEVICE matrix_type make(Team& /*team*/, const Costs& costs, const extent& place) const {
+  template <class Group>
+  KUHN_DEVICE matrix_type make(Group& /*group*/, const Costs& costs, const extent& place) const {
     return costs.matrix(place);
   }
 };

@@ -7,7 +7,7 @@
 namespace kuhn::detail::cpu {
 
 /// A source whose lines come quicker from rearranged inputs specialises this. It carves its scratch
-/// in the constructor, once a thread, and returns a matrix that has a `read_run` of its own.
+/// in the constructor, once a thread, and returns a matrix that has a `read_span` of its own.
 template <class Costs>
 struct matrix_maker {
   matrix_maker(host_arena& /*memory*/, const Costs& /*costs*/, const batch_shape& /*shape*/) {}

@@ -14,15 +14,15 @@
 
 namespace kuhn::detail::cpu {
 
-using tuning::shortlist_length;
+using tuning::candidate_list_length;
 
 constexpr std::int64_t lists_work(std::int64_t cols) { return cols + tuning::refresh_work; }
 
 /// Unused places have an infinite cost.
 template <class Line>
-struct shortlist {
-  std::int32_t cols[shortlist_length];
-  Line costs[shortlist_length];
+struct candidate_list {
+  std::int32_t cols[candidate_list_length];
+  Line costs[candidate_list_length];
 };
 
 struct listed_choice : two_lowest {
@@ -37,7 +37,7 @@ struct selection_scratch {
 
   selection_scratch(host_arena& memory, std::int32_t most_cols)
       : values(memory.take<double>(round_up(most_cols, 32))),
-        cols(memory.take<std::int32_t>(most_cols + shortlist_length)),
+        cols(memory.take<std::int32_t>(most_cols + candidate_list_length)),
         words(memory.take<std::uint64_t>(divide_up(most_cols, 32))) {}
 };
 
@@ -49,33 +49,33 @@ struct selection_scratch {
 namespace kuhn::detail::cpu {
 
 template <class Line>
-class shortlists {
+class candidate_lists {
   static constexpr bool is_narrow = std::is_same_v<Line, float>;
   static constexpr auto no_cutoff = static_cast<Line>(infinity);
 
-  struct bench {
+  struct temp_storage {
     selection_scratch scratch;
     Line* buffer;
 
-    bench(host_arena& memory, std::int32_t most_cols)
+    temp_storage(host_arena& memory, std::int32_t most_cols)
         : scratch(memory, most_cols), buffer(memory.take<Line>(most_cols)) {}
   };
 
  public:
-  KUHN_COLD shortlists(host_arena& memory, const job<Line>& work, int threads)
+  KUHN_COLD candidate_lists(host_arena& memory, const solve_context<Line>& work, int threads)
       : state_(work.state),
         lines_(work.lines),
         limit_(work.task.limit),
-        team_(work.team),
+        pool_(work.pool),
         meter_(work.meter),
-        lists_(memory.take<shortlist<Line>>(state_.rows)),
+        lists_(memory.take<candidate_list<Line>>(state_.rows)),
         bounds_(memory.take<double>(state_.rows)),
         needs_double_(memory.take<bool>(state_.rows)),
         narrow_v_(memory.take<float>(is_narrow ? state_.cols : 0)),
-        benches_(memory.take<bench>(threads)) {
+        storage_(memory.take<temp_storage>(threads)) {
     for (int member = 0; member < threads; ++member) {
-      const bench carved(memory, state_.cols);
-      if (benches_ != nullptr) benches_[member] = carved;
+      const temp_storage carved(memory, state_.cols);
+      if (storage_ != nullptr) storage_[member] = carved;
     }
   }
 
@@ -93,7 +93,7 @@ class shortlists {
             has_cutoff ? std::nextafter(static_cast<Line>(limit_), no_cutoff) : no_cutoff);
   }
 
-  const shortlist<Line>& list(std::int32_t row) const { return lists_[row]; }
+  const candidate_list<Line>& list(std::int32_t row) const { return lists_[row]; }
   double bound(std::int32_t row) const { return bounds_[row]; }
 
   listed_choice choose(std::int32_t row) const { return choose_(lists_[row], state_.v); }
@@ -128,7 +128,7 @@ class shortlists {
   }
 
   void refresh(std::int32_t row) {
-    rebuild(row, row, benches_[0], false, no_cutoff);
+    rebuild(row, row, storage_[0], false, no_cutoff);
     meter_.spend(refresh_work());
   }
 
@@ -136,7 +136,7 @@ class shortlists {
   /// `cutoff` up need not be listed.
   KUHN_NOINLINE void refresh(const std::int32_t* rows, std::int32_t count,
                              bool are_prices_exact = false, Line cutoff = no_cutoff) {
-    const std::int32_t share = divide_up(count, team_.size());
+    const std::int32_t share = divide_up(count, pool_.size());
     const auto most =
         static_cast<std::int32_t>(divide_up<std::int64_t>(tuning::task_costs, state_.cols));
     const std::int32_t part = greater(lesser(share, most), 1);
@@ -144,24 +144,24 @@ class shortlists {
       const auto first = static_cast<std::int32_t>(index * part);
       const std::int32_t last = lesser(first + part, count);
       for (std::int32_t at = first; at < last; ++at) {
-        rebuild(rows[at], rows[lesser(at + 1, last - 1)], benches_[member], are_prices_exact,
+        rebuild(rows[at], rows[lesser(at + 1, last - 1)], storage_[member], are_prices_exact,
                 cutoff);
       }
       if (member == 0) meter_.keep_alive((last - first) * refresh_work());
     };
-    team_.for_each(divide_up(count, part), refresh_part, [] {});
+    pool_.for_each(divide_up(count, part), refresh_part, [] {});
     meter_.record(count * refresh_work());
   }
 
   std::int64_t refresh_work() const { return lists_work(state_.cols); }
 
   /// Until the next refresh, on the calling thread.
-  const Line* line(std::int32_t row) const { return lines_->line(row, benches_[0].buffer); }
-  const selection_scratch& scratch() const { return benches_[0].scratch; }
+  const Line* line(std::int32_t row) const { return lines_->line(row, storage_[0].buffer); }
+  const selection_scratch& scratch() const { return storage_[0].scratch; }
 
  private:
-  void rebuild(std::int32_t row, std::int32_t next_row, const bench& own, bool are_prices_exact,
-               Line cutoff) {
+  void rebuild(std::int32_t row, std::int32_t next_row, const temp_storage& own,
+               bool are_prices_exact, Line cutoff) {
     const Line* const line = lines_->line(row, own.buffer);
     const Line* const next = lines_->are_stored() ? lines_->line(next_row, nullptr) : line;
     // Float is twice as quick, and will do while the list is much deeper than its rounding.
@@ -180,16 +180,16 @@ class shortlists {
         select_(line, next, state_.v, state_.cols, cutoff, row, own.scratch, lists_[row]);
   }
 
-  market& state_;
+  dual_state& state_;
   line_source<Line>* lines_;
   double limit_;
-  crew& team_;
+  thread_pool& pool_;
   work_meter& meter_;
-  shortlist<Line>* lists_;
+  candidate_list<Line>* lists_;
   double* bounds_;
   bool* needs_double_;
   float* narrow_v_;
-  bench* benches_;
+  temp_storage* storage_;
   decltype(&scalar::choose<Line>) choose_ = KUHN_FOR_ACTIVE_ISA(choose<Line>);
   decltype(&scalar::select<Line, double>) select_ = KUHN_FOR_ACTIVE_ISA(select<Line, double>);
   decltype(&scalar::select<Line, Line>) select_narrow_ = KUHN_FOR_ACTIVE_ISA(select<Line, Line>);

@@ -1,4 +1,4 @@
-// Building and reading one row's shortlist.
+// Building and reading one row's candidate list.
 
 /// One bit for each of 32 values that is below `threshold`.
 template <class T>
@@ -119,7 +119,7 @@ KUHN_ISA KUHN_NOINLINE std::int32_t collect_below(const Value* values, std::int3
 template <class Line, class Value>
 KUHN_ISA Value select(const Line* line, const Line* next, const Value* v, std::int32_t cols,
                       Value cutoff, std::int32_t first_tie, const selection_scratch& scratch,
-                      shortlist<Line>& list) {
+                      candidate_list<Line>& list) {
   auto* const values = reinterpret_cast<Value*>(scratch.values);
   std::int32_t* const found = scratch.cols;
   constexpr auto unlisted = static_cast<Value>(infinity);
@@ -133,12 +133,12 @@ KUHN_ISA Value select(const Line* line, const Line* next, const Value* v, std::i
   const bool is_sparse = count_bits(bits_below(minima, cutoff)) <= tuning::listed_minima;
   Value threshold = is_sparse ? cutoff : threshold_among(minima, tuning::listed_minima);
   std::int32_t count = collect_below(values, cols, threshold, scratch.words, found);
-  while (count > shortlist_length) {
+  while (count > candidate_list_length) {
     for (std::int32_t at = 0; at < 32; at += lanes<Value>) store(minima + at, infinities<Value>());
     for (std::int32_t at = 0; at < count; ++at) {
       minima[at & 31] = lesser(values[found[at]], minima[at & 31]);
     }
-    threshold = threshold_among(minima, shortlist_length);
+    threshold = threshold_among(minima, candidate_list_length);
     std::int32_t kept = 0;
     for (std::int32_t at = 0; at < count; ++at) {
       found[kept] = found[at];
@@ -151,18 +151,18 @@ KUHN_ISA Value select(const Line* line, const Line* next, const Value* v, std::i
   if (count < tuning::listed_minima && threshold < cutoff) {
     const std::int32_t blocks = divide_up(cols, 32);
     const std::uint32_t from_first = ~0U << (first_tie & 31);
-    for (std::int32_t turn = 0; turn <= blocks && count < shortlist_length; ++turn) {
+    for (std::int32_t turn = 0; turn <= blocks && count < candidate_list_length; ++turn) {
       const std::int32_t block = (first_tie >> 5) + turn;
       const std::int32_t start = 32 * (block < blocks ? block : block - blocks);
       std::uint32_t bits = matches(values + start, 32, splat(threshold));
       bits &= turn == 0 ? from_first : turn == blocks ? ~from_first : ~0U;
-      for (; bits != 0 && count < shortlist_length; bits &= bits - 1) {
+      for (; bits != 0 && count < candidate_list_length; bits &= bits - 1) {
         found[count++] = start + lowest_bit(bits);
       }
     }
   }
 
-  for (std::int32_t at = 0; at < shortlist_length; ++at) {
+  for (std::int32_t at = 0; at < candidate_list_length; ++at) {
     list.cols[at] = 0;
     list.costs[at] = static_cast<Line>(infinity);
   }
@@ -175,25 +175,25 @@ KUHN_ISA Value select(const Line* line, const Line* next, const Value* v, std::i
 }
 
 template <class Line>
-KUHN_ISA KUHN_INLINE doubles listed_values(const shortlist<Line>& list, const double* v,
+KUHN_ISA KUHN_INLINE doubles listed_values(const candidate_list<Line>& list, const double* v,
                                            std::int32_t at) {
   return load_doubles(list.costs + at) - gather(v, list.cols + at);
 }
 
 template <class Line>
-KUHN_ISA listed_choice choose(const shortlist<Line>& list, const double* v) {
+KUHN_ISA listed_choice choose(const candidate_list<Line>& list, const double* v) {
   constexpr std::int32_t step = lanes<double>;
-  doubles values[shortlist_length / step];
+  doubles values[candidate_list_length / step];
   lowest_lanes<double> lowest{infinities<double>(), infinities<double>()};
   KUHN_UNROLL
-  for (std::int32_t at = 0; at < shortlist_length; at += step) {
+  for (std::int32_t at = 0; at < candidate_list_length; at += step) {
     values[at / step] = listed_values(list, v, at);
     lowest.add(values[at / step]);
   }
   const two_lowest two = lowest.across();
   std::uint32_t places = 0;
   KUHN_UNROLL
-  for (std::int32_t at = 0; at < shortlist_length; at += step) {
+  for (std::int32_t at = 0; at < candidate_list_length; at += step) {
     places |= equal_bits(values[at / step], splat(two.best)) << at;
   }
   return {two, places};
@@ -201,14 +201,14 @@ KUHN_ISA listed_choice choose(const shortlist<Line>& list, const double* v) {
 
 /// The length of the path to each listed column, and a bit for each that is the shortest so far.
 template <class Line>
-KUHN_ISA std::uint32_t relax_listed(const shortlist<Line>& list, const market& state, double offset,
-                                    double horizon, double* lengths) {
+KUHN_ISA std::uint32_t relax_listed(const candidate_list<Line>& list, const dual_state& state,
+                                    double offset, double upper_bound, double* lengths) {
   std::uint32_t shorter = 0;
   KUHN_UNROLL
-  for (std::int32_t at = 0; at < shortlist_length; at += lanes<double>) {
+  for (std::int32_t at = 0; at < candidate_list_length; at += lanes<double>) {
     const doubles through = listed_values(list, state.v, at) + splat(offset);
     store(lengths + at, through);
-    shorter |= less_bits(through, min(gather(state.distance, list.cols + at), splat(horizon)))
+    shorter |= less_bits(through, min(gather(state.distance, list.cols + at), splat(upper_bound)))
                << at;
   }
   return shorter;
@@ -216,8 +216,8 @@ KUHN_ISA std::uint32_t relax_listed(const shortlist<Line>& list, const market& s
 
 /// The same for a whole line. Lists the columns in `scratch.cols`, and returns how many.
 template <class Line>
-KUHN_ISA std::int32_t relax_unlisted(const Line* line, const market& state, double offset,
-                                     double horizon, const selection_scratch& scratch) {
+KUHN_ISA std::int32_t relax_unlisted(const Line* line, const dual_state& state, double offset,
+                                     double upper_bound, const selection_scratch& scratch) {
   constexpr std::int32_t step = lanes<double>;
   const std::int32_t cols = state.cols;
   const double* const v = state.v;
@@ -231,5 +231,5 @@ KUHN_ISA std::int32_t relax_unlisted(const Line* line, const market& state, doub
     }
     store(lengths + col, through);
   }
-  return collect_below(lengths, cols, horizon, scratch.words, scratch.cols);
+  return collect_below(lengths, cols, upper_bound, scratch.words, scratch.cols);
 }

@@ -11,11 +11,11 @@
 
 namespace kuhn::detail::cpu {
 
-/// Right after the opening bids: links `market::next_twin`, and returns how many rows repeat an
-/// earlier one. It may miss some.
+/// Right after the initial bids: links `dual_state::next_duplicate`, and returns how many rows
+/// repeat an earlier one. It may miss some.
 template <class Line>
-KUHN_NOINLINE std::int32_t link_twins(const job<Line>& work) {
-  market& state = work.state;
+KUHN_NOINLINE std::int32_t link_duplicate_rows(const solve_context<Line>& work) {
+  dual_state& state = work.state;
   line_source<Line>& lines = *work.lines;
   // No search is using these yet. `seen` has a row for each hash.
   Line* const other_buffer = reinterpret_cast<Line*>(state.distance);
@@ -27,15 +27,15 @@ KUHN_NOINLINE std::int32_t link_twins(const job<Line>& work) {
     const Line* const line = lines.are_stored() ? lines.stored_from(row).first : nullptr;
     std::uint64_t hash = 0;
     for (const double cost :
-         {opening_best(state, row), line != nullptr ? double{line[0]} : 0,
-          line != nullptr ? double{line[state.cols / 2]} : opening_second(state, row)}) {
+         {initial_best(state, row), line != nullptr ? double{line[0]} : 0,
+          line != nullptr ? double{line[state.cols / 2]} : initial_second(state, row)}) {
       hash = (hash >> 32 ^ hash ^ bit_cast<std::uint64_t>(cost)) * 0x9e3779b97f4a7c15;
     }
     return hash;
   };
   std::int32_t misses_left = lines.are_stored() ? INT32_MAX : state.rows / 8;
-  const auto are_twins = [&](std::int32_t row, std::int32_t other) {
-    if (opening_best(state, row) != opening_best(state, other) || misses_left == 0) return false;
+  const auto are_duplicates = [&](std::int32_t row, std::int32_t other) {
+    if (initial_best(state, row) != initial_best(state, other) || misses_left == 0) return false;
     work.meter.keep_alive(state.cols);
     const bool is_same = std::memcmp(lines.line(row, work.buffer), lines.line(other, other_buffer),
                                      state.cols * sizeof(Line)) == 0;
@@ -45,7 +45,7 @@ KUHN_NOINLINE std::int32_t link_twins(const job<Line>& work) {
 
   std::int32_t repeats = 0;
   for (std::int32_t row = 0; row < state.rows; ++row) {
-    state.next_twin[row] = row;
+    state.next_duplicate[row] = row;
     const std::uint64_t hash = hash_of(row);
     for (std::uint64_t probe = 0; probe < 4; ++probe) {
       double& slot = seen[((hash + probe * (hash << 8)) >> 32) * state.cols >> 32];
@@ -54,14 +54,14 @@ KUHN_NOINLINE std::int32_t link_twins(const job<Line>& work) {
         break;
       }
       const auto other = static_cast<std::int32_t>(slot);
-      if (are_twins(row, other)) {
-        std::swap(state.next_twin[row], state.next_twin[other]);
+      if (are_duplicates(row, other)) {
+        std::swap(state.next_duplicate[row], state.next_duplicate[other]);
         ++repeats;
         break;
       }
     }
   }
-  state.has_twins = repeats > 0;
+  state.has_duplicate_rows = repeats > 0;
   return repeats;
 }
 

@@ -38,9 +38,9 @@ class line_maker final : public line_source<typename Problem::line_type> {
   using Line = typename Problem::line_type;
 
  public:
-  line_maker(const Problem& costs, const reading& read, Line* room, std::size_t room_size,
-             crew& team, work_meter& meter)
-      : costs_(costs), read_(read), room_(room), team_(team), meter_(meter) {
+  line_maker(const Problem& costs, const cost_transform& read, Line* room, std::size_t room_size,
+             thread_pool& pool, work_meter& meter)
+      : costs_(costs), read_(read), room_(room), pool_(pool), meter_(meter) {
     if constexpr (is_native) {
       if (read_.is_identity() && stride_along() == 1) {
         this->stored_ = {costs_.matrix.data, stride_between()};
@@ -54,7 +54,7 @@ class line_maker final : public line_source<typename Problem::line_type> {
     if (!this->is_copy_pending()) this->stored_ = copy();
   }
 
-  std::int32_t find_free(const market& state, std::int32_t row, std::int32_t col,
+  std::int32_t find_free(const dual_state& state, std::int32_t row, std::int32_t col,
                          Line cost) const override {
     if constexpr (is_in_memory) {
       for (std::int32_t at = col; at < costs_.cols; ++at) {
@@ -64,7 +64,7 @@ class line_maker final : public line_source<typename Problem::line_type> {
     return col;
   }
 
-  KUHN_NOINLINE runs_of<Line> columns(piece part, Line* staged) const override {
+  KUHN_NOINLINE spans_of<Line> columns(tile part, Line* staged) const override {
     if constexpr (is_native) {
       if (read_.is_identity() && stride_between() == 1) {
         return {costs_.matrix.data + part.col * stride_along() + part.row, stride_along()};
@@ -96,13 +96,13 @@ class line_maker final : public line_source<typename Problem::line_type> {
     read({row, 0, costs_.cols, false}, 1, line, costs_.cols);
   }
 
-  KUHN_NOINLINE runs_of<Line> copy() override {
+  KUHN_NOINLINE spans_of<Line> copy() override {
     const std::int64_t stride = copy_stride(costs_.cols);
     const bool by_columns = is_read_by_columns();
     const std::int32_t length = by_columns ? costs_.rows : costs_.cols;
     const std::int32_t count = by_columns ? costs_.cols : costs_.rows;
     const auto part = round_up<std::int64_t>(divide_up<std::int64_t>(tuning::task_costs, length),
-                                             by_columns ? piece::band : 1);
+                                             by_columns ? tile::band : 1);
     const auto copy_part = [&](std::int64_t index, int member) {
       const auto first = static_cast<std::int32_t>(index * part);
       const auto last = static_cast<std::int32_t>(lesser<std::int64_t>(first + part, count));
@@ -113,7 +113,7 @@ class line_maker final : public line_source<typename Problem::line_type> {
       }
       if (member == 0) meter_.keep_alive(std::int64_t{last - first} * length);
     };
-    team_.for_each(divide_up<std::int64_t>(count, part), copy_part, [] {});
+    pool_.for_each(divide_up<std::int64_t>(count, part), copy_part, [] {});
     return {room_, stride};
   }
 
@@ -131,56 +131,56 @@ class line_maker final : public line_source<typename Problem::line_type> {
     }
   }
 
-  run as_stored(run part) const {
-    return costs_.is_transposed ? run{part.col, part.row, part.count, !part.is_down} : part;
+  span as_stored(span part) const {
+    return costs_.is_transposed ? span{part.col, part.row, part.count, !part.is_down} : part;
   }
 
   /// `count` runs side by side, from `first` on, in the problem's orientation.
-  KUHN_NOINLINE void read(run first, std::int32_t count, Line* values, std::int64_t stride) const {
+  KUHN_NOINLINE void read(span first, std::int32_t count, Line* values, std::int64_t stride) const {
     if constexpr (is_wide_integer<T>) {
-      if (read_.kind == reading::stage::residual) {
+      if (read_.kind == cost_transform::stage::residual) {
         for (std::int32_t at = 0; at < count; ++at, ++(first.is_down ? first.col : first.row)) {
           read_residuals(first, values + at * stride);
         }
         return;
       }
     }
-    read_runs(costs_.matrix, as_stored(first), count, values, stride);
+    read_spans(costs_.matrix, as_stored(first), count, values, stride);
     if (read_.is_identity()) return;
     const std::int32_t together = stride == first.count && first.is_down ? count : 1;
     for (std::int32_t at = 0; at < count; at += together) {
-      apply_reading(read_, values + at * stride, first.count * together);
+      apply_transform(read_, values + at * stride, first.count * together);
     }
   }
 
-  void read_residuals(run part, Line* values) const {
+  void read_residuals(span part, Line* values) const {
     const double* const u = read_.base_u + part.row;
     const double* const v = read_.base_v + part.col;
     if (part.is_down) {
-      map_run(costs_.matrix, as_stored(part), values,
-              [read = read_, u, v = *v](T cost, std::int32_t at) {
-                return read.residual(split(cost), u[at], v);
-              });
+      map_span(costs_.matrix, as_stored(part), values,
+               [read = read_, u, v = *v](T cost, std::int32_t at) {
+                 return read.residual(split(cost), u[at], v);
+               });
     } else {
-      map_run(costs_.matrix, as_stored(part), values,
-              [read = read_, u = *u, v](T cost, std::int32_t at) {
-                return read.residual(split(cost), u, v[at]);
-              });
+      map_span(costs_.matrix, as_stored(part), values,
+               [read = read_, u = *u, v](T cost, std::int32_t at) {
+                 return read.residual(split(cost), u, v[at]);
+               });
     }
   }
 
   void copy_columns(std::int32_t first, std::int32_t last, std::int64_t stride) {
     const auto transpose = KUHN_FOR_ACTIVE_ISA(transpose<Line>);
-    this->read_pieces(costs_.rows, first, last, [&](piece part, runs_of<Line> from) {
+    this->read_tiles(costs_.rows, first, last, [&](tile part, spans_of<Line> from) {
       transpose(from.first, from.stride, part.rows, part.cols, room_ + part.row * stride + part.col,
                 stride);
     });
   }
 
   const Problem& costs_;
-  const reading& read_;
+  const cost_transform& read_;
   Line* room_;
-  crew& team_;
+  thread_pool& pool_;
   work_meter& meter_;
 };
 

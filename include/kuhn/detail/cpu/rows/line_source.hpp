@@ -9,7 +9,7 @@
 namespace kuhn::detail::cpu {
 
 template <class Line>
-struct runs_of {
+struct spans_of {
   const Line* first = nullptr;
   std::int64_t stride = 0;
 };
@@ -25,7 +25,7 @@ class line_source {
     return are_stored() ? stored_from(row).first : fetch(row, buffer);
   }
   bool are_stored() const { return stored_.first != nullptr; }
-  runs_of<Line> stored_from(std::int32_t row) const {
+  spans_of<Line> stored_from(std::int32_t row) const {
     return {stored_.first + row * stored_.stride, stored_.stride};
   }
   bool is_copy_pending() const { return fetches_left_ >= 0; }
@@ -41,25 +41,25 @@ class line_source {
   void expect_all() { expect(INT64_MAX); }
 
   /// While it `lies_across`: the first free column from `col` on that costs `cost`, or else `col`.
-  virtual std::int32_t find_free(const market& state, std::int32_t row, std::int32_t col,
+  virtual std::int32_t find_free(const dual_state& state, std::int32_t row, std::int32_t col,
                                  Line cost) const = 0;
-  /// For stored costs: calls `visit(piece, runs)`, with a run for each of the piece's columns, from
+  /// For stored costs: calls `visit(tile, spans)`, with a run for each of the tile's columns, from
   /// column `first` to `last`.
   template <class Visitor>
-  KUHN_INLINE void read_pieces(std::int32_t rows, std::int32_t first, std::int32_t last,
-                               Visitor visit) const {
-    alignas(64) Line staged[piece::most_costs];
-    for_each_piece(rows, first, last, [&](piece part) { visit(part, columns(part, staged)); });
+  KUHN_INLINE void read_tiles(std::int32_t rows, std::int32_t first, std::int32_t last,
+                              Visitor visit) const {
+    alignas(64) Line staged[tile::most_costs];
+    for_each_tile(rows, first, last, [&](tile part) { visit(part, columns(part, staged)); });
   }
 
  protected:
   ~line_source() = default;
   /// The runs may be in `staged`.
-  virtual runs_of<Line> columns(piece part, Line* staged) const = 0;
+  virtual spans_of<Line> columns(tile part, Line* staged) const = 0;
   virtual void compute(std::int32_t row, Line* line) const = 0;
-  virtual runs_of<Line> copy() = 0;
+  virtual spans_of<Line> copy() = 0;
 
-  runs_of<Line> stored_;
+  spans_of<Line> stored_;
   /// Negative unless a copy is pending.
   std::int32_t fetches_left_ = -1;
   bool is_across_ = false;

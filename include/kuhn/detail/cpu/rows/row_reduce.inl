@@ -21,7 +21,7 @@ struct lowest_lanes {
 
 /// The same, and where each lane first saw its smallest.
 template <class T>
-struct placed_lows : lowest_lanes<T> {
+struct placed_top2 : lowest_lanes<T> {
   vec<T> place;
 
   KUHN_ISA KUHN_INLINE void add(vec<T> values, vec<T> here) {
@@ -129,7 +129,7 @@ KUHN_ISA double lowest_value(const Line* line, const double* v, std::int32_t col
 
 /// Adds the magnitudes of the costs below `limit` to `seen`.
 template <class Line>
-KUHN_ISA void survey_line(const Line* line, std::int32_t cols, double limit, top_two& seen) {
+KUHN_ISA void line_magnitudes(const Line* line, std::int32_t cols, double limit, top_two& seen) {
   constexpr std::int32_t step = lanes<double>;
   const doubles zero = splat(0.0);
   for (std::int32_t col = 0; col < cols; col += step) {

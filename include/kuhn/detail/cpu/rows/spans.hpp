@@ -59,7 +59,7 @@ void tabulate(Line* values, std::int32_t count, Function function) {
 }
 
 /// `count` entries from (row, col) on: down a column or along a row, as the caller sees the matrix.
-struct run {
+struct span {
   std::int32_t row;
   std::int32_t col;
   std::int32_t count;
@@ -68,7 +68,7 @@ struct run {
 
 /// values[k] = convert(cost k, k)
 template <class Matrix, class Line, class Convert>
-void map_run(const Matrix& matrix, run part, Line* values, Convert convert) {
+void map_span(const Matrix& matrix, span part, Line* values, Convert convert) {
   if (part.is_down) {
     tabulate(values, part.count,
              [=](std::int32_t at) { return convert(matrix(part.row + at, part.col), at); });
@@ -79,7 +79,7 @@ void map_run(const Matrix& matrix, run part, Line* values, Convert convert) {
 }
 
 template <class T, class Line, class Convert>
-void map_run(const stored_matrix<T>& matrix, run part, Line* values, Convert convert) {
+void map_span(const stored_matrix<T>& matrix, span part, Line* values, Convert convert) {
   const T* const first = matrix.data + part.row * matrix.row_stride + part.col * matrix.col_stride;
   const std::int64_t stride = part.is_down ? matrix.row_stride : matrix.col_stride;
   if (stride == 1) {
@@ -91,39 +91,39 @@ void map_run(const stored_matrix<T>& matrix, run part, Line* values, Convert con
 
 /// A cost source with a quicker way overloads this for its matrix, in its own namespace.
 template <class Matrix, class Line>
-void read_run(const Matrix& matrix, run part, Line* values) {
-  map_run(matrix, part, values, [](const auto& cost, std::int32_t /*at*/) { return widen(cost); });
+void read_span(const Matrix& matrix, span part, Line* values) {
+  map_span(matrix, part, values, [](const auto& cost, std::int32_t /*at*/) { return widen(cost); });
 }
 
 /// `count` runs side by side. A source whose lines are quicker together overloads this instead.
 template <class Matrix, class Line>
-void read_runs(const Matrix& matrix, run first, std::int32_t count, Line* values,
-               std::int64_t stride) {
+void read_spans(const Matrix& matrix, span first, std::int32_t count, Line* values,
+                std::int64_t stride) {
   for (std::int32_t at = 0; at < count; ++at) {
-    read_run(matrix, first, values + at * stride);
+    read_span(matrix, first, values + at * stride);
     ++(first.is_down ? first.col : first.row);
   }
 }
 
 /// Runs that follow one another, in the matrix and in `values`, are read as one.
 template <class T, class Line>
-void read_runs(const stored_matrix<T>& matrix, run first, std::int32_t count, Line* values,
-               std::int64_t stride) {
+void read_spans(const stored_matrix<T>& matrix, span first, std::int32_t count, Line* values,
+                std::int64_t stride) {
   const std::int64_t along = first.is_down ? matrix.row_stride : matrix.col_stride;
   const std::int64_t between = first.is_down ? matrix.col_stride : matrix.row_stride;
   if (stride == first.count && between == along * stride) first.count *= std::exchange(count, 1);
-  read_runs<stored_matrix<T>, Line>(matrix, first, count, values, stride);
+  read_spans<stored_matrix<T>, Line>(matrix, first, count, values, stride);
 }
 
 /// In place.
 template <class Line>
-void apply_reading(const reading& read, Line* values, std::int32_t count) {
+void apply_transform(const cost_transform& read, Line* values, std::int32_t count) {
   const auto factor = static_cast<Line>(read.factor);
   tabulate(values, count,
            [factor, forbids = read.nan_is_forbidden](std::int32_t /*at*/, Line cost) {
-             return reading::apply_rules(cost, factor, forbids);
+             return cost_transform::apply_rules(cost, factor, forbids);
            });
-  if (read.kind == reading::stage::shrunk_filler) {
+  if (read.kind == cost_transform::stage::shrunk_big_m) {
     tabulate(values, count, [read](std::int32_t /*at*/, Line cost) { return read.shrink(cost); });
   }
 }

@@ -1,4 +1,4 @@
-// Walks a problem whose columns are contiguous, a piece at a time.
+// Walks a problem whose columns are contiguous, a tile at a time.
 #pragma once
 
 #include <cstdint>
@@ -8,10 +8,10 @@
 namespace kuhn::detail::cpu {
 
 /// Some rows of some columns, few enough to be converted within the nearest cache.
-struct piece {
+struct tile {
   static constexpr std::int32_t most_costs = 4096;
   static constexpr std::int32_t most_rows = 256;
-  /// Pieces start on multiples of this column, and so fill whole cache lines of a copy.
+  /// Tiles start on multiples of this column, and so fill whole cache lines of a copy.
   static constexpr std::int32_t band = most_costs / most_rows;
 
   std::int32_t row;
@@ -22,12 +22,12 @@ struct piece {
 
 /// Covers columns `first` to `last` of a problem with `rows` rows.
 template <class Visitor>
-KUHN_INLINE void for_each_piece(std::int32_t rows, std::int32_t first, std::int32_t last,
-                                Visitor visit) {
-  const std::int32_t width = greater(piece::most_rows / rows, 1) * piece::band;
+KUHN_INLINE void for_each_tile(std::int32_t rows, std::int32_t first, std::int32_t last,
+                               Visitor visit) {
+  const std::int32_t width = greater(tile::most_rows / rows, 1) * tile::band;
   for (std::int32_t col = first; col < last; col += width) {
-    for (std::int32_t row = 0; row < rows; row += piece::most_rows) {
-      visit(piece{row, col, lesser(piece::most_rows, rows - row), lesser(width, last - col)});
+    for (std::int32_t row = 0; row < rows; row += tile::most_rows) {
+      visit(tile{row, col, lesser(tile::most_rows, rows - row), lesser(width, last - col)});
     }
   }
 }

@@ -24,26 +24,26 @@ class batch_plan {
 
  public:
   KUHN_NOINLINE batch_plan(const Costs& costs, const batch_shape& shape, const options& given,
-                           threads team)
+                           threads pool)
       : costs_(costs), shape_(shape), rules_(make_rules(given)), progress_(given.progress) {
-    require_range("the thread count", team.count, 1, 4096);
+    require_range("the thread count", pool.count, 1, 4096);
     validate(shape);
-    size_ = size_desk(costs, shape);
+    size_ = size_storage(costs, shape);
     // Small problems cost more in overhead than in entries.
     problem_costs_ = (std::int64_t{size_.rows} + 24) * (std::int64_t{size_.cols} + 24);
     const double worthwhile = static_cast<double>(problem_costs_) *
                               static_cast<double>(shape.count) / tuning::costs_per_thread;
-    const int useful = static_cast<int>(lesser<double>(team.count, greater(worthwhile, 1.0)));
-    desks_ = static_cast<int>(lesser<std::int64_t>(useful, shape.count));
-    threads_per_desk_ = desks_ == 0 ? 1 : useful / desks_;
+    const int useful = static_cast<int>(lesser<double>(pool.count, greater(worthwhile, 1.0)));
+    slots_ = static_cast<int>(lesser<std::int64_t>(useful, shape.count));
+    threads_per_problem_ = slots_ == 0 ? 1 : useful / slots_;
     host_arena sizer;
-    desk{sizer, *this};
-    desk_bytes_ = sizer.used();
+    temp_storage{sizer, *this};
+    storage_bytes_ = sizer.used();
   }
 
   std::size_t workspace_bytes() const {
     host_arena sizer;
-    sizer.take<std::byte>(desks_ * desk_bytes_);
+    sizer.take<std::byte>(slots_ * storage_bytes_);
     return sizer.workspace_bytes();
   }
 
@@ -51,30 +51,30 @@ class batch_plan {
     validate<T>(out, shape_, rules_);
     if (shape_.count == 0) return;
     require_workspace(scratch, workspace_bytes());
-    std::byte* const memory = host_arena::within(scratch).take<std::byte>(desks_ * desk_bytes_);
+    std::byte* const memory = host_arena::within(scratch).take<std::byte>(slots_ * storage_bytes_);
 
     call_progress progress(progress_, shape_.count);
     std::atomic<std::int64_t> next_problem{0};
-    crew(desks_).for_each(
-        desks_,
+    thread_pool(slots_).for_each(
+        slots_,
         [&](std::int64_t index, int member) {
           work_meter meter(progress, member == 0);
-          work(memory + index * desk_bytes_, out, next_problem, progress, meter);
+          work(memory + index * storage_bytes_, out, next_problem, progress, meter);
         },
         [&] { progress.report(0); });
   }
 
  private:
-  struct desk {
+  struct temp_storage {
     matrix_maker<Costs> matrices;
     solver<Line> core;
     double* saved_duals;
     Line* copy;
 
-    KUHN_NOINLINE desk(host_arena& memory, const batch_plan& plan)
+    KUHN_NOINLINE temp_storage(host_arena& memory, const batch_plan& plan)
         : matrices(memory, plan.costs_, plan.shape_),
           core(memory, plan.size_.rows, plan.size_.cols, plan.rules_.method,
-               plan.threads_per_desk_),
+               plan.threads_per_problem_),
           saved_duals(memory.take<double>(saved_dual_count<T>(plan.size_.rows, plan.size_.cols))),
           copy(memory.take<Line>(plan.size_.copy)) {}
   };
@@ -83,8 +83,8 @@ class batch_plan {
   void work(std::byte* memory, const outputs& out, std::atomic<std::int64_t>& next_problem,
             call_progress& progress, work_meter& meter) const {
     host_arena carver(memory);
-    desk own(carver, *this);
-    crew helpers(threads_per_desk_);
+    temp_storage own(carver, *this);
+    thread_pool helpers(threads_per_problem_);
     extent_cursor cursor(shape_);
     const std::int64_t claim = divide_up(tuning::task_costs, problem_costs_);
     for (std::int64_t first = 0; (first = next_problem.fetch_add(claim)) < shape_.count;) {
@@ -100,42 +100,42 @@ class batch_plan {
   template <class Problem>
   struct attempts {
     const Problem& costs;
-    desk& own;
+    temp_storage& own;
     std::size_t copy_room;
-    crew& helpers;
+    thread_pool& helpers;
     work_meter& meter;
 
-    attempt operator()(const reading& read) const {
+    attempt operator()(const cost_transform& read) const {
       line_maker lines(costs, read, own.copy, copy_room, helpers, meter);
       return own.core.solve(lines, task(read), helpers, meter);
     }
-    top_two survey(const reading& read) const {
+    top_two magnitude_pass(const cost_transform& read) const {
       line_maker lines(costs, read, own.copy, copy_room, helpers, meter);
-      return own.core.survey(lines, task(read), meter);
+      return own.core.magnitude_pass(lines, task(read), meter);
     }
-    solver_task task(const reading& read) const {
+    solver_task task(const cost_transform& read) const {
       return {costs.rows, costs.cols, read.limit, read.may_drop_rows, std::is_integral_v<T>};
     }
   };
 
-  void solve(const extent& place, const outputs& out, desk& own, crew& helpers,
+  void solve(const extent& place, const outputs& out, temp_storage& own, thread_pool& helpers,
              work_meter& meter) const {
-    lone_thread team;
+    lone_thread pool;
     const destination to{out, place, shape_.rows, shape_.cols};
     if (meter.is_cancelled()) return write_cancelled(to);
     try {
       meter.begin_problem(std::int64_t{place.rows} * place.cols);
       const auto costs = short_side_first(own.matrices.make(costs_, place), place);
       const attempts<decltype(costs)> back_end{costs, own, size_.copy, helpers, meter};
-      solve_problem(team, costs, rules_, back_end, own.core.found(), own.saved_duals, to);
+      solve_problem(pool, costs, rules_, back_end, own.core.found(), own.saved_duals, to);
     } catch (const cancellation&) {
       write_cancelled(to);
     }
   }
 
   KUHN_COLD void write_cancelled(const destination& to) const {
-    lone_thread team;
-    write_failure<T>(team, to, status::cancelled, rules_);
+    lone_thread pool;
+    write_failure<T>(pool, to, status::cancelled, rules_);
     finish_cancelled_outputs(costs_, to.place);
   }
 
@@ -143,11 +143,11 @@ class batch_plan {
   const batch_shape& shape_;
   rules rules_;
   const std::function<bool(double)>& progress_;
-  desk_size size_;
+  storage_size size_;
   std::int64_t problem_costs_;
-  int desks_;
-  int threads_per_desk_;
-  std::size_t desk_bytes_;
+  int slots_;
+  int threads_per_problem_;
+  std::size_t storage_bytes_;
 };
 
 }  // namespace kuhn::detail::cpu

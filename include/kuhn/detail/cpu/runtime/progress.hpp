@@ -23,11 +23,11 @@ class call_progress {
     if (callback_) finished_.fetch_add(problems, std::memory_order_relaxed);
   }
 
-  /// On the calling thread only. `in_hand` is how many problems it has done but not yet counted.
-  void report(double in_hand) {
+  /// On the calling thread only. `descriptor` is how many problems it has done but not yet counted.
+  void report(double descriptor) {
     if (!callback_ || is_cancelled()) return;
     const auto finished = static_cast<double>(finished_.load(std::memory_order_relaxed));
-    share_ = greater(share_, lesser((finished + in_hand) / static_cast<double>(problems_), 1.0));
+    share_ = greater(share_, lesser((finished + descriptor) / static_cast<double>(problems_), 1.0));
     try {
       if (!callback_(share_)) is_cancelled_.store(true, std::memory_order_relaxed);
     } catch (...) {

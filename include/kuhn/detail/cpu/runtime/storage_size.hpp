@@ -10,14 +10,14 @@
 
 namespace kuhn::detail::cpu {
 
-struct desk_size {
+struct storage_size {
   std::int32_t rows = 0;
   std::int32_t cols = 0;
   std::size_t copy = 0;
 };
 
 template <class Costs>
-desk_size size_desk(const Costs& /*costs*/, const batch_shape& shape) {
+storage_size size_storage(const Costs& /*costs*/, const batch_shape& shape) {
   const std::int32_t rows = lesser(shape.rows, shape.cols);
   const std::int32_t cols = greater(shape.rows, shape.cols);
   using Line = line_t<typename Costs::value_type>;
@@ -33,8 +33,8 @@ inline bool is_slow_to_read(std::int64_t along, std::int64_t between) {
 }
 
 template <class T>
-desk_size size_desk(const stored_costs<T>& costs, const batch_shape& shape) {
-  desk_size size;
+storage_size size_storage(const stored_costs<T>& costs, const batch_shape& shape) {
+  storage_size size;
   const auto include = [&](const extent& place, bool has_either_shape) {
     const stored_matrix<T> matrix = costs.matrix(place);
     const auto oriented = short_side_first(matrix, place);

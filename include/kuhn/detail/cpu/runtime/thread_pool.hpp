@@ -13,13 +13,13 @@
 
 namespace kuhn::detail::cpu {
 
-class crew {
+class thread_pool {
  public:
-  explicit crew(int size) : size_(size) {}
-  crew(const crew&) = delete;
-  crew& operator=(const crew&) = delete;
+  explicit thread_pool(int size) : size_(size) {}
+  thread_pool(const thread_pool&) = delete;
+  thread_pool& operator=(const thread_pool&) = delete;
 
-  ~crew() {
+  ~thread_pool() {
     is_dismissed_.store(true, std::memory_order_relaxed);
     for (std::thread& helper : helpers_) helper.join();
   }

@@ -12,7 +12,7 @@
 namespace kuhn::detail::cpu {
 
 /// The price of the dearest of the `count` cheapest columns, or of the cheapest if `count` is 0.
-inline double price_of_cheapest(const market& state, const double* v, std::int32_t count) {
+inline double price_of_cheapest(const dual_state& state, const double* v, std::int32_t count) {
   for (std::int32_t col = 0; col < state.cols; ++col) state.distance[col] = -v[col];
   return kth_lowest(state.distance, state.cols, greater(count - 1, 0));
 }
@@ -20,7 +20,7 @@ inline double price_of_cheapest(const market& state, const double* v, std::int32
 /// An optimum's unmatched columns are the cheapest, and cost nothing. This makes that many cost
 /// nothing, as if rows that like all columns alike had bid `epsilon` for them.
 template <class Line>
-KUHN_COLD void level_spare_cols(market& state, shortlists<Line>& lists, double epsilon) {
+KUHN_COLD void level_spare_cols(dual_state& state, candidate_lists<Line>& lists, double epsilon) {
   std::int32_t wanted = state.count_spare_cols();
   const double dearest = price_of_cheapest(state, state.v, wanted);
   for (std::int32_t col = 0; col < state.cols; ++col) {
@@ -41,7 +41,8 @@ KUHN_COLD void level_spare_cols(market& state, shortlists<Line>& lists, double e
 
 /// Bids until few rows are free and few unmatched columns have a price, or the budget is spent.
 template <class Line>
-bool run_phase(market& state, shortlists<Line>& lists, bidding_terms terms, work_meter& meter) {
+bool run_phase(dual_state& state, candidate_lists<Line>& lists, bidding_terms terms,
+               work_meter& meter) {
   const std::int64_t stop = meter.spent() + terms.budget;
   while (run_bids(state, lists, terms, meter)) {
     std::int32_t priced = 0;
@@ -62,8 +63,8 @@ bool run_phase(market& state, shortlists<Line>& lists, bidding_terms terms, work
 /// lists. Returns false, with useless prices, if it `may_give_up` and some rows find no ordinary
 /// column.
 template <class Line>
-bool run_auction(market& state, shortlists<Line>& lists, double epsilon, const cost_scales& scales,
-                 bool is_integer, bool may_give_up, work_meter& meter) {
+bool run_auction(dual_state& state, candidate_lists<Line>& lists, double epsilon,
+                 const cost_scales& scales, bool is_integer, bool may_give_up, work_meter& meter) {
   const std::int64_t pass = state.rows * lists.refresh_work();
   const std::int64_t start = meter.spent();
   const auto run_at = [&](double depth, std::int64_t passes) {

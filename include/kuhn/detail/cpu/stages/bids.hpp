@@ -14,9 +14,9 @@ struct two_lowest {
   double second;
 };
 
-/// Until the opening bids are settled, `settled[row]` holds the row's two best costs and the column
+/// Until the initial bids are settled, `settled[row]` holds the row's two best costs and the column
 /// that it wants, if any.
-KUHN_INLINE void note_opening_bid(market& state, std::int32_t row, std::int32_t col,
+KUHN_INLINE void note_initial_bid(dual_state& state, std::int32_t row, std::int32_t col,
                                   two_lowest costs, double& largest_best) {
   state.settled[row] = {costs.best, lesser(costs.second, state.limit), col, row};
   if (col == unmatched) return;
@@ -24,19 +24,21 @@ KUHN_INLINE void note_opening_bid(market& state, std::int32_t row, std::int32_t 
   largest_best = greater(::fabs(costs.best), largest_best);
 }
 
-inline double opening_best(const market& state, std::int32_t row) {
+inline double initial_best(const dual_state& state, std::int32_t row) {
   return state.settled[row].distance;
 }
 
-inline double opening_second(const market& state, std::int32_t row) { return state.settled[row].v; }
+inline double initial_second(const dual_state& state, std::int32_t row) {
+  return state.settled[row].v;
+}
 
-inline bool is_opening_bid_tied(const market& state, std::int32_t row) {
+inline bool is_initial_bid_tied(const dual_state& state, std::int32_t row) {
   const auto [best, second, col, own] = state.settled[row];
   return col != unmatched && best == second;
 }
 
-/// Gives each wanted column to its highest opening bid.
-KUHN_NOINLINE inline void settle_opening_bids(market& __restrict state, double largest_best) {
+/// Gives each wanted column to its highest initial bid.
+KUHN_NOINLINE inline void settle_initial_bids(dual_state& __restrict state, double largest_best) {
   state.bid_cap = largest_bid(largest_best);
   state.peak = largest_best;
   for (std::int32_t row = 0; row < state.rows; ++row) {
@@ -69,9 +71,9 @@ KUHN_NOINLINE inline void settle_opening_bids(market& __restrict state, double l
   }
 }
 
-/// Right after the opening bids: a row that lost its only choice below the limit need not be read
+/// Right after the initial bids: a row that lost its only choice below the limit need not be read
 /// again.
-KUHN_NOINLINE inline void drop_rows_with_no_other_choice(market& state) {
+KUHN_NOINLINE inline void drop_rows_with_no_other_choice(dual_state& state) {
   std::int32_t kept = 0;
   for (std::int32_t at = 0; at < state.free_count; ++at) {
     const auto [best, second, col, row] = state.settled[state.free_rows[at]];
@@ -84,7 +86,7 @@ KUHN_NOINLINE inline void drop_rows_with_no_other_choice(market& state) {
 }
 
 /// Returns the row that is free afterwards, or `unmatched`.
-KUHN_INLINE std::int32_t place_bid(market& state, std::int32_t row, std::int32_t col,
+KUHN_INLINE std::int32_t place_bid(dual_state& state, std::int32_t row, std::int32_t col,
                                    two_lowest values, double epsilon = 0) {
   const double bid =
       lesser(lesser(values.second, state.limit) - values.best, state.bid_cap) + epsilon;

@@ -1,5 +1,5 @@
 // The scales that an auction's epsilon comes from. They are medians over a sample of rows, so that
-// fillers do not set them.
+// big-M costs do not set them.
 #pragma once
 
 #include <algorithm>
@@ -15,9 +15,9 @@ inline constexpr double largest_scale = 0x1p930;
 struct cost_scales {
   double high = 0;    ///< A row's highest ordinary cost.
   double spread = 0;  ///< From its lowest cost to that.
-  double depth = 0;   ///< Of a shortlist, before the auction.
+  double depth = 0;   ///< Of a candidate list, before the auction.
   /// A value that tops and fills most of some row.
-  double filler = infinity;
+  double big_m = infinity;
   /// Most of some row is forbidden, or past the limit.
   bool is_mostly_forbidden = false;
 };
@@ -40,23 +40,24 @@ inline double median_scale(double* values, std::int32_t count) {
 
 /// How far a list's values reach above its best, or 0 if none does.
 template <class Line>
-KUHN_COLD double typical_depth(const market& state, const shortlists<Line>& lists) {
+KUHN_COLD double typical_depth(const dual_state& state, const candidate_lists<Line>& lists) {
   constexpr std::int32_t samples = 15;
   double depths[samples];
   std::int32_t count = 0;
   for (std::int32_t row = 0; row < state.rows; row += divide_up(state.rows, samples)) {
-    const shortlist<Line>& list = lists.list(row);
+    const candidate_list<Line>& list = lists.list(row);
     const double best = lists.choose(row).best;
-    double values[shortlist_length];
+    double values[candidate_list_length];
     std::int32_t above = 0;
-    for (std::int32_t at = 0; at < shortlist_length; ++at) {
+    for (std::int32_t at = 0; at < candidate_list_length; ++at) {
       values[above] = list.costs[at] - state.v[list.cols[at]];
       above += values[above] > best && values[above] < infinity ? 1 : 0;
     }
-    // Judged from an early place in the list, since the later ones may hold fillers.
-    const std::int32_t place = lesser(above, shortlist_length / 4);
+    // Judged from an early place in the list, since the later ones may hold big-M costs.
+    const std::int32_t place = lesser(above, candidate_list_length / 4);
     if (place > 0)
-      depths[count++] = (kth_lowest(values, above, place - 1) - best) * shortlist_length / place;
+      depths[count++] =
+          (kth_lowest(values, above, place - 1) - best) * candidate_list_length / place;
   }
   return median_scale(depths, count);
 }
@@ -84,7 +85,7 @@ struct line_range {
 };
 
 template <class Line>
-KUHN_COLD cost_scales measure_scales(const market& state, const shortlists<Line>& lists) {
+KUHN_COLD cost_scales measure_scales(const dual_state& state, const candidate_lists<Line>& lists) {
   constexpr std::int32_t samples = 5;
   double spreads[samples];
   double highs[samples];
@@ -95,7 +96,7 @@ KUHN_COLD cost_scales measure_scales(const market& state, const shortlists<Line>
     const Line* const line = lists.line(scattered(tries + 1, state.rows));
     line_range range;
     for (std::int32_t col = 0; col < state.cols; ++col) range.add(line[col], state.limit);
-    if (range.at_top > state.cols / 2) scales.filler = range.top;
+    if (range.at_top > state.cols / 2) scales.big_m = range.top;
     scales.is_mostly_forbidden = scales.is_mostly_forbidden || range.unusable > state.cols / 2;
     if (!(range.below_top > range.low)) continue;
     spreads[count] = range.below_top - range.low;
@@ -105,7 +106,7 @@ KUHN_COLD cost_scales measure_scales(const market& state, const shortlists<Line>
   scales.high = median_scale(highs, count);
   const double depth = typical_depth(state, lists);
   scales.depth =
-      lesser(depth > 0 ? depth : scales.spread * shortlist_length / state.cols, scales.spread);
+      lesser(depth > 0 ? depth : scales.spread * candidate_list_length / state.cols, scales.spread);
   return scales;
 }
 

@@ -10,8 +10,8 @@ namespace kuhn::detail::cpu {
 
 /// Most problems are cleared by their first line. Gives up, with false, if few columns are.
 template <class Line>
-KUHN_NOINLINE bool has_too_many_dead_cols(const market& state, const shortlists<Line>& lists,
-                                          work_meter& meter) {
+KUHN_NOINLINE bool has_too_many_dead_cols(const dual_state& state,
+                                          const candidate_lists<Line>& lists, work_meter& meter) {
   std::int32_t* const suspects = lists.scratch().cols;
   std::int32_t count = state.cols;
   std::int64_t budget = tuning::dead_column_lines * state.cols;

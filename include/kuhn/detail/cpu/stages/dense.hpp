@@ -15,8 +15,8 @@
 namespace kuhn::detail::cpu {
 
 /// Takes `col`, which `row` holds, out of a search on whole lines.
-KUHN_INLINE void settle(const market& state, std::int32_t place, std::int32_t col, std::int32_t row,
-                        double distance) {
+KUHN_INLINE void settle(const dual_state& state, std::int32_t place, std::int32_t col,
+                        std::int32_t row, double distance) {
   state.settled[place] = {distance, state.v[col], col, row};
   state.v[col] = -infinity;
   state.distance[col] = infinity;
@@ -34,31 +34,31 @@ namespace kuhn::detail::cpu {
 template <class Line>
 class dense_method {
  public:
-  explicit dense_method(const job<Line>& work) : work_(work) {}
+  explicit dense_method(const solve_context<Line>& work) : work_(work) {}
 
   /// Returns false if a cost is invalid.
-  KUHN_NOINLINE bool open_bidding() {
+  KUHN_NOINLINE bool reduce_rows() {
     const std::int32_t rows = work_.state.rows;
-    if (rows_with_lows_ < rows && find_lows(work_, rows_with_lows_, rows)) rows_with_lows_ = rows;
-    const bool has_lows = rows_with_lows_ >= rows;
-    if (!has_lows && work_.lines->lies_across()) work_.lines->expect_all();
-    if (!KUHN_FOR_ACTIVE_ISA(open_bidding<Line>)(work_, has_lows)) return false;
+    if (rows_with_top2_ < rows && find_top2(work_, rows_with_top2_, rows)) rows_with_top2_ = rows;
+    const bool has_top2 = rows_with_top2_ >= rows;
+    if (!has_top2 && work_.lines->lies_across()) work_.lines->expect_all();
+    if (!KUHN_FOR_ACTIVE_ISA(reduce_rows<Line>)(work_, has_top2)) return false;
     if (work_.state.limit < infinity) drop_rows_with_no_other_choice(work_.state);
     work_.lines->expect(tuning::lines_per_free_row * work_.state.free_count);
     return true;
   }
-  /// Right after the opening bids. Returns true if so few rows differ that searches on whole lines
+  /// Right after the initial bids. Returns true if so few rows differ that searches on whole lines
   /// are the quickest method.
-  bool find_twins() const {
-    const market& state = work_.state;
-    if (state.rows < tuning::twin_rows || state.free_count * 2 <= state.rows) return false;
-    const double distinct = state.rows - link_twins(work_);
+  bool find_duplicate_rows() const {
+    const dual_state& state = work_.state;
+    if (state.rows < tuning::duplicate_rows || state.free_count * 2 <= state.rows) return false;
+    const double distinct = state.rows - link_duplicate_rows(work_);
     return distinct < state.rows * tuning::distinct_share &&
            distinct * state.rows <= tuning::distinct_rows * state.cols;
   }
   /// Does nothing unless it is valid and likely to pay.
   void reduce_free_cols() const {
-    const market& state = work_.state;
+    const dual_state& state = work_.state;
     const bool matches_all = state.rows == state.cols && work_.must_match_all();
     const std::int32_t worthwhile =
         tuning::reduction_free_rows + state.rows / tuning::reduction_rows_per_free;
@@ -75,8 +75,8 @@ class dense_method {
   }
 
  private:
-  const job<Line>& work_;
-  std::int32_t rows_with_lows_ = 0;
+  const solve_context<Line>& work_;
+  std::int32_t rows_with_top2_ = 0;
 };
 
 }  // namespace kuhn::detail::cpu

@@ -2,55 +2,56 @@
 
 /// Every row bids once, at zero prices. Returns false if a cost is invalid.
 template <class Line>
-KUHN_ISA bool open_bidding(const job<Line>& work, bool has_lows) {
-  market state = work.state;
+KUHN_ISA bool reduce_rows(const solve_context<Line>& work, bool has_top2) {
+  dual_state state = work.state;
   state.clear_columns();
 
   line_source<Line>& lines = *work.lines;
-  const row_lows<Line> lows = work.lows;
+  const row_top2<Line> top2 = work.top2;
   const bool is_long =
-      state.cols >= 2 * stretch && state.cols <= lows.most_cols && !lines.are_stored();
+      state.cols >= 2 * chunk && state.cols <= top2.most_cols && !lines.are_stored();
   double largest_best = 0;
   for (std::int32_t row = 0; row < state.rows; ++row) {
     const Line* line = nullptr;
-    bool is_known = has_lows;
-    if (!has_lows) {
+    bool is_known = has_top2;
+    if (!has_top2) {
       line = lines.line(row, work.buffer);
-      is_known = is_long && scan_along<Line>({line, 0}, 1, state.cols, state.cols, lows.from(row));
+      is_known =
+          is_long && reduce_along<Line>({line, 0}, 1, state.cols, state.cols, top2.from(row));
       work.meter.spend(state.cols);
     }
     const two_lowest lowest =
-        is_known ? two_lowest{lows.best[row], lows.second[row]} : scan_costs(line, state.cols);
+        is_known ? two_lowest{top2.best[row], top2.second[row]} : scan_costs(line, state.cols);
     if (!is_valid_cost(lowest.best)) return false;
 
     const auto best = static_cast<Line>(lowest.best);
     const bool is_unique = lowest.best < lowest.second;
-    std::int32_t col = is_known ? static_cast<std::int32_t>(lows.best_col[row]) : unmatched;
+    std::int32_t col = is_known ? static_cast<std::int32_t>(top2.best_col[row]) : unmatched;
     if (!(lowest.best < state.limit)) {
       col = unmatched;
     } else if (!is_known || (!is_unique && !state.is_free(col))) {
       col = lines.lies_across() ? lines.find_free(work.state, row, col, best)
-                                : locate(has_lows ? lines.line(row, work.buffer) : line, state.cols,
+                                : locate(has_top2 ? lines.line(row, work.buffer) : line, state.cols,
                                          best, state.free_col_bits, is_unique);
     }
-    note_opening_bid(state, row, col, lowest, largest_best);
+    note_initial_bid(state, row, col, lowest, largest_best);
   }
-  settle_opening_bids(work.state, largest_best);
+  settle_initial_bids(work.state, largest_best);
   return true;
 }
 
-/// Column reduction, right after the opening bids: each free column's price falls until some row
+/// Column reduction, right after the initial bids: each free column's price falls until some row
 /// is indifferent to it. Only where every column ends up matched may free ones differ in price.
 template <class Line>
-KUHN_ISA void reduce_free_cols(const job<Line>& work) {
+KUHN_ISA void reduce_free_cols(const solve_context<Line>& work) {
   constexpr std::int32_t step = lanes<double>;
-  const market state = work.state;
+  const dual_state state = work.state;
   double* const slack = state.distance;
   for (std::int32_t col = 0; col < state.cols; col += step)
     store(slack + col, splat(state.bid_cap));
   for (std::int32_t row = 0; row < state.rows; ++row) {
     const Line* const line = work.lines->line(row, work.buffer);
-    const doubles u = splat(greater(state.u[row], opening_best(state, row)));
+    const doubles u = splat(greater(state.u[row], initial_best(state, row)));
     std::int32_t col = 0;
     for (; col + step <= state.cols; col += step) {
       store(slack + col, min(load_doubles(line + col) - u, load(slack + col)));
@@ -77,8 +78,8 @@ KUHN_ISA void reduce_free_cols(const job<Line>& work) {
 
 /// One round of bids by the free rows.
 template <class Line>
-KUHN_ISA void bid_again(const job<Line>& work) {
-  market state = work.state;
+KUHN_ISA void bid_again(const solve_context<Line>& work) {
+  dual_state state = work.state;
   std::int32_t still_free = 0;
   for (std::int32_t at = 0; at < state.free_count; ++at) {
     const std::int32_t row = state.free_rows[at];
@@ -99,7 +100,7 @@ KUHN_ISA void bid_again(const job<Line>& work) {
 }
 
 template <bool IsFirst>
-KUHN_ISA KUHN_INLINE doubles relax_lanes(const market& state, std::int32_t col, doubles costs,
+KUHN_ISA KUHN_INLINE doubles relax_lanes(const dual_state& state, std::int32_t col, doubles costs,
                                          doubles offset, doubles row) {
   doubles through = costs - load(state.v + col);
   if constexpr (!IsFirst) {
@@ -115,7 +116,7 @@ KUHN_ISA KUHN_INLINE doubles relax_lanes(const market& state, std::int32_t col, 
 
 /// Offers every column a path through `row`. Returns the nearest unsettled column's distance.
 template <bool IsFirst, class Line>
-KUHN_ISA KUHN_INLINE double relax(const market& state, const Line* line, std::int32_t row,
+KUHN_ISA KUHN_INLINE double relax(const dual_state& state, const Line* line, std::int32_t row,
                                   double row_offset) {
   constexpr std::int32_t step = lanes<double>;
   const doubles offset = splat(row_offset);
@@ -138,10 +139,10 @@ KUHN_ISA KUHN_INLINE double relax(const market& state, const Line* line, std::in
 
 /// Places a free row by Dijkstra's shortest path to any free column.
 template <class Line>
-KUHN_ISA search_result search(const job<Line>& work, std::int32_t source) {
-  const market state = work.state;
+KUHN_ISA search_result search(const solve_context<Line>& work, std::int32_t source) {
+  const dual_state state = work.state;
   const std::int32_t length = round_up(state.cols, lanes<double>);
-  way_out exit{0, source};
+  dummy_column exit{0, source};
   std::int32_t settled_count = 0;
   std::int32_t sink = unmatched;
   double nearest = relax<true>(state, work.lines->line(source, work.buffer), source, 0);
@@ -155,10 +156,11 @@ KUHN_ISA search_result search(const job<Line>& work, std::int32_t source) {
       break;
     }
     settle(state, settled_count++, col, row, nearest);
-    if (state.has_twins) {
-      for (std::int32_t twin = state.next_twin[row]; twin != row; twin = state.next_twin[twin]) {
-        const std::int32_t held = state.col_of_row[twin];
-        if (held != unmatched) settle(state, settled_count++, held, twin, nearest);
+    if (state.has_duplicate_rows) {
+      for (std::int32_t duplicate = state.next_duplicate[row]; duplicate != row;
+           duplicate = state.next_duplicate[duplicate]) {
+        const std::int32_t held = state.col_of_row[duplicate];
+        if (held != unmatched) settle(state, settled_count++, held, duplicate, nearest);
       }
     }
     const double offset = nearest - state.u[row];

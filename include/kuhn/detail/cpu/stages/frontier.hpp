@@ -1,5 +1,5 @@
-// The frontier of Dijkstra's search over shortlists. A row's other columns wait behind its bound,
-// and are read only if the search gets that far, so the paths are those of the whole matrix.
+// The frontier of Dijkstra's search over candidate lists. A row's other columns wait behind its
+// bound, and are read only if the search gets that far, so the paths are those of the whole matrix.
 #pragma once
 
 #include <algorithm>
@@ -10,16 +10,17 @@
 
 namespace kuhn::detail::cpu {
 
-/// `market::distance` is infinity for a column not reached, and minus infinity for a settled one.
+/// `dual_state::distance` is infinity for a column not reached, and minus infinity for a settled
+/// one.
 template <class Line>
 class frontier {
  public:
   /// No path of this length or more is of use.
-  double horizon = infinity;
-  /// The nearest free column so far, if the search stops at one. It sets the horizon.
+  double upper_bound = infinity;
+  /// The nearest free column so far, if the search stops at one. It sets the upper bound.
   std::int32_t sink = unmatched;
 
-  frontier(host_arena& memory, market& state, shortlists<Line>& lists, work_meter& meter)
+  frontier(host_arena& memory, dual_state& state, candidate_lists<Line>& lists, work_meter& meter)
       : state_(state),
         lists_(lists),
         meter_(meter),
@@ -59,18 +60,18 @@ class frontier {
       prefetch(lists_.list(holder).cols);
       prefetch(lists_.list(holder).costs);
     } else if (stops_at_free_col_) {
-      sink = length < horizon ? col : sink;
-      horizon = lesser(length, horizon);
+      sink = length < upper_bound ? col : sink;
+      upper_bound = lesser(length, upper_bound);
       return;
     }
     columns_.lower(col, length, state_.distance[col] == infinity);
     state_.distance[col] = length;
   }
 
-  /// Returns the nearest column and gives its distance, or `unmatched` at the horizon.
+  /// Returns the nearest column and gives its distance, or `unmatched` at the upper bound.
   std::int32_t settle_next(double& length) {
-    while (bounds_.lowest() < lesser(columns_.lowest(), horizon)) look_further(bounds_.pop());
-    if (!(columns_.lowest() < horizon)) return unmatched;
+    while (bounds_.lowest() < lesser(columns_.lowest(), upper_bound)) look_further(bounds_.pop());
+    if (!(columns_.lowest() < upper_bound)) return unmatched;
     length = columns_.lowest();
     const std::int32_t col = columns_.pop();
     state_.distance[col] = -infinity;
@@ -79,14 +80,14 @@ class frontier {
 
  private:
   KUHN_NOINLINE void relax_list(std::int32_t row) {
-    const shortlist<Line>& list = lists_.list(row);
-    alignas(64) double lengths[shortlist_length];
-    std::uint32_t shorter = relax_listed_(list, state_, offsets_[row], horizon, lengths);
+    const candidate_list<Line>& list = lists_.list(row);
+    alignas(64) double lengths[candidate_list_length];
+    std::uint32_t shorter = relax_listed_(list, state_, offsets_[row], upper_bound, lengths);
     for (; shorter != 0; shorter &= shorter - 1) {
       offer(list.cols[lowest_bit(shorter)], lengths[lowest_bit(shorter)], row);
     }
     const double beyond = lists_.bound(row) + offsets_[row];
-    if (beyond < horizon) bounds_.lower(row, beyond, !is_refreshed_[row]);
+    if (beyond < upper_bound) bounds_.lower(row, beyond, !is_refreshed_[row]);
   }
 
   /// First with a new list, then with the whole line.
@@ -98,14 +99,14 @@ class frontier {
     }
     const selection_scratch& found = lists_.scratch();
     const std::int32_t count =
-        relax_unlisted_(lists_.line(row), state_, offsets_[row], horizon, found);
+        relax_unlisted_(lists_.line(row), state_, offsets_[row], upper_bound, found);
     for (std::int32_t at = 0; at < count; ++at)
       offer(found.cols[at], found.values[found.cols[at]], row);
     meter_.spend(lists_.refresh_work() + count * std::int64_t{tuning::offer_work});
   }
 
-  market& state_;
-  shortlists<Line>& lists_;
+  dual_state& state_;
+  candidate_lists<Line>& lists_;
   work_meter& meter_;
   tournament columns_;
   tournament bounds_;
@@ -119,11 +120,11 @@ class frontier {
 
 /// Places a free row by a shortest path to any free column.
 template <class Line>
-search_result search_lists(market& state, shortlists<Line>& lists, frontier<Line>& reach,
+search_result search_lists(dual_state& state, candidate_lists<Line>& lists, frontier<Line>& reach,
                            std::int32_t source) {
-  reach.horizon = state.limit;
+  reach.upper_bound = state.limit;
   reach.sink = unmatched;
-  way_out exit{0, source};
+  dummy_column exit{0, source};
   std::int32_t settled_count = 0;
   reach.enter(source, 0);
   double length = 0;
@@ -132,15 +133,15 @@ search_result search_lists(market& state, shortlists<Line>& lists, frontier<Line
     state.settled[settled_count++] = {length, state.v[col], col, row};
     const double offset = length - state.u[row];
     exit.offer(offset, row);
-    if (exit.key + state.limit <= reach.horizon) {
-      reach.horizon = exit.key + state.limit;
+    if (exit.key + state.limit <= reach.upper_bound) {
+      reach.upper_bound = exit.key + state.limit;
       reach.sink = unmatched;
     }
     reach.enter(row, offset);
   }
 
   const search_result result =
-      end_search(state, source, settled_count, reach.sink, reach.horizon, exit);
+      end_search(state, source, settled_count, reach.sink, reach.upper_bound, exit);
   for (std::int32_t at = 0; at < settled_count; ++at) lists.note_price(state.settled[at].col);
   reach.clear();
   return result;

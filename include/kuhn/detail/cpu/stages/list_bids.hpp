@@ -1,4 +1,5 @@
-// Bids from shortlists. With epsilon 0 they keep the duals exact; above 0 they are an auction's.
+// Bids from candidate lists. With epsilon 0 they keep the duals exact; above 0 they are an
+// auction's.
 #pragma once
 
 #include <cmath>
@@ -17,7 +18,7 @@ struct bidding_terms {
 
 /// The free rows bid in turn. Returns false if the budget ran out.
 template <class Line>
-bool run_bids(market& state, shortlists<Line>& lists, const bidding_terms& terms,
+bool run_bids(dual_state& state, candidate_lists<Line>& lists, const bidding_terms& terms,
               work_meter& meter) {
   const std::int32_t capacity = state.rows + 1;
   std::int32_t* const queue = state.free_rows;
@@ -83,14 +84,14 @@ bool run_bids(market& state, shortlists<Line>& lists, const bidding_terms& terms
 
 /// Frees every row that is more than `epsilon` from its best choice.
 template <class Line>
-void release_unhappy_rows(market& state, const shortlists<Line>& lists, double epsilon) {
+void release_unhappy_rows(dual_state& state, const candidate_lists<Line>& lists, double epsilon) {
   for (std::int32_t row = 0; row < state.rows; ++row) {
     const std::int32_t col = state.col_of_row[row];
     double value = infinity;
     if (col != unmatched) {
-      const shortlist<Line>& list = lists.list(row);
+      const candidate_list<Line>& list = lists.list(row);
       std::int32_t place = 0;
-      for (std::int32_t at = shortlist_length - 1; at >= 0; --at)
+      for (std::int32_t at = candidate_list_length - 1; at >= 0; --at)
         place = list.cols[at] == col ? at : place;
       if (list.cols[place] == col) value = list.costs[place] - state.v[col];
     }

@@ -11,17 +11,17 @@
 namespace kuhn::detail::cpu {
 
 template <class Line>
-class stranded_columns {
+class priced_free_columns {
  public:
-  stranded_columns(host_arena& memory, market& state)
+  priced_free_columns(host_arena& memory, dual_state& state)
       : state_(state),
-        stranded_(memory.take<std::int32_t>(state.cols)),
+        priced_free_(memory.take<std::int32_t>(state.cols)),
         lifts_(memory.take<double>(state.cols)),
         is_claimed_(memory.take<bool>(state.rows)) {}
 
   /// Each search fills at least one.
-  KUHN_COLD void fill(shortlists<Line>& lists, frontier<Line>& reach, work_meter& meter) {
-    while (list_stranded() > 0) {
+  KUHN_COLD void fill(candidate_lists<Line>& lists, frontier<Line>& reach, work_meter& meter) {
+    while (list_priced_free() > 0) {
       reach.reset(false);
       const double farthest = search(reach);
       lower_prices(farthest);
@@ -29,32 +29,32 @@ class stranded_columns {
       // Every path of the search's forest is tight now, so any that do not meet can all be used.
       std::fill_n(is_claimed_, state_.rows, false);
       for (std::int32_t at = 0; at < count_; ++at) {
-        if (claim_path(stranded_[at])) shift_along_path(stranded_[at]);
+        if (claim_path(priced_free_[at])) shift_along_path(priced_free_[at]);
       }
       meter.spend(state_.cols * std::int64_t{tuning::offer_work});
     }
   }
 
  private:
-  std::int32_t list_stranded() {
+  std::int32_t list_priced_free() {
     count_ = 0;
     for (std::int32_t col = 0; col < state_.cols; ++col) {
-      if (state_.row_of_col[col] == unmatched && state_.v[col] < 0) stranded_[count_++] = col;
+      if (state_.row_of_col[col] == unmatched && state_.v[col] < 0) priced_free_[count_++] = col;
     }
     return count_;
   }
 
-  /// From every way to fill a column at once, until all stranded ones are reached.
+  /// From every way to fill a column at once, until all priced but free ones are reached.
   KUHN_COLD double search(frontier<Line>& reach) {
     double dearest = 0;
     for (std::int32_t at = 0; at < count_; ++at)
-      dearest = greater(dearest, -state_.v[stranded_[at]]);
-    reach.horizon = std::nextafter(dearest, infinity);
+      dearest = greater(dearest, -state_.v[priced_free_[at]]);
+    reach.upper_bound = std::nextafter(dearest, infinity);
     for (std::int32_t col = 0; col < state_.cols; ++col) {
       lifts_[col] = infinity;
       if (state_.row_of_col[col] == unmatched && state_.v[col] == 0) {
         state_.distance[col] = -infinity;
-      } else if (-state_.v[col] < reach.horizon) {
+      } else if (-state_.v[col] < reach.upper_bound) {
         reach.offer(col, -state_.v[col], unmatched);
       }
     }
@@ -108,8 +108,8 @@ class stranded_columns {
     state_.v[col] = 0;
   }
 
-  market& state_;
-  std::int32_t* stranded_;
+  dual_state& state_;
+  std::int32_t* priced_free_;
   std::int32_t count_ = 0;
   double* lifts_;
   bool* is_claimed_;

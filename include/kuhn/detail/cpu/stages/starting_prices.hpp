@@ -18,7 +18,7 @@ namespace kuhn::detail::cpu {
 template <class Line>
 class starting_prices {
  public:
-  starting_prices(host_arena& memory, market& state, shortlists<Line>& lists)
+  starting_prices(host_arena& memory, dual_state& state, candidate_lists<Line>& lists)
       : state_(state),
         lists_(lists),
         by_slope_(memory, state.rows),
@@ -32,7 +32,7 @@ class starting_prices {
   KUHN_COLD double estimate(double spread, work_meter& meter) {
     order_by_regret();
     match_greedily();
-    // Prices stay near the scale of ordinary costs, whatever fillers the greedy matching used.
+    // Prices stay near the scale of ordinary costs, whatever big-M costs the greedy matching used.
     const double highest_price = tuning::price_headroom * spread;
     price_backwards(highest_price);
     reduce_columns(highest_price, meter);
@@ -136,8 +136,8 @@ class starting_prices {
     return sampled / divide_up(state_.rows, step) + forfeit / state_.rows;
   }
 
-  market& state_;
-  shortlists<Line>& lists_;
+  dual_state& state_;
+  candidate_lists<Line>& lists_;
   tournament by_slope_;
   std::int32_t* order_;
   double* lowest_;

@@ -41,13 +41,13 @@ void add_pointers(device_finder& finder, const distance_costs<T>& costs, const b
   if (shape.cols > 0) finder.add(costs.col_points.first.data, "points");
 }
 
-static_assert(sizeof(crew_seating) <= sizeof(seating),
-              "a crew's job must fit where a block's does");
+static_assert(sizeof(multi_block_config) <= sizeof(launch_config),
+              "a multi-block group's job must fit where a block's does");
 
 template <class Costs>
 class batch_plan {
   using kernel_costs = decltype(for_kernel(std::declval<const Costs&>()));
-  static_assert(sizeof(job<kernel_costs>) <= max_parameter_bytes,
+  static_assert(sizeof(kernel_params<kernel_costs>) <= max_parameter_bytes,
                 "kuhn: a device cost function travels as a kernel argument, and may hold 664 "
                 "bytes at most. Let it point to larger data");
 
@@ -56,9 +56,10 @@ class batch_plan {
       : costs_(costs),
         shape_(validated(shape)),
         rules_(make_rules(given)),
-        seats_(for_kernel(costs), shape, tuned_),
-        crew_part_(part_for_crews(shape, rules_.method, tuned_, seats_.has_lane_teams())),
-        crews_(costs, shape, tuned_, crew_part_) {}
+        config_(for_kernel(costs), shape, tuned_),
+        multi_block_part_(
+            part_for_multi_block(shape, rules_.method, tuned_, config_.has_warp_groups())),
+        groups_(costs, shape, tuned_, multi_block_part_) {}
 
   std::size_t workspace_bytes() const {
     device_arena sizer;
@@ -98,30 +99,32 @@ class batch_plan {
     device_arena memory = device_arena::within(scratch);
     parts carved = carve(memory);
     const card_limits card = card_limits::of(device);
-    const std::int32_t patience = crew_part_ == crew_part::handovers ? tuned_.patience : -1;
-    job<kernel_costs> work{for_kernel(costs_),
-                           rules_,
-                           out,
-                           {tuned_.bid_rounds, tuned_.eager_passes, patience},
-                           {},
-                           {}};
-    carved.rosters.fill(work.batch, costs_, shape_, rules_, stream);
+    const std::int32_t work_budget =
+        multi_block_part_ == multi_block_part::handovers ? tuned_.work_budget : -1;
+    kernel_params<kernel_costs> work{for_kernel(costs_),
+                                     rules_,
+                                     out,
+                                     {tuned_.bid_rounds, tuned_.eager_passes, work_budget},
+                                     {},
+                                     {}};
+    carved.descriptors.fill(work.batch, costs_, shape_, rules_, stream);
     const bool* handovers = nullptr;
-    if (crew_part_ != crew_part::all) {
-      const launch_size size = seats_.arrange(work.seats, card);
-      work.seats.workspace = carved.desks;
-      launch(seats_.has_lane_teams() ? solve_batch<lane_team, kernel_costs>
-                                     : solve_batch<block_team, kernel_costs>,
+    if (multi_block_part_ != multi_block_part::all) {
+      const launch_size size = config_.arrange(work.config, card);
+      work.config.workspace = carved.slots;
+      launch(config_.has_warp_groups() ? solve_batch<warp_group, kernel_costs>
+                                       : solve_batch<block_group, kernel_costs>,
              size, stream, work);
-      if (crew_part_ == crew_part::none) return;
-      handovers = work.seats.handovers(size.blocks);
+      if (multi_block_part_ == multi_block_part::none) return;
+      handovers = work.config.handovers(size.blocks);
       work.given.method = method::auction;
     }
-    job<kernel_costs, crew_seating> crew_work{work.costs,   work.given, out,
-                                              work.allowed, {},         work.batch};
-    const launch_size size = crews_.arrange(crew_work.seats, carved.for_crews, card, stream);
-    crew_work.seats.handovers = handovers;
-    launch(solve_large<kernel_costs>, size, stream, crew_work);
+    kernel_params<kernel_costs, multi_block_config> multi_block_work{
+        work.costs, work.given, out, work.allowed, {}, work.batch};
+    const launch_size size =
+        groups_.arrange(multi_block_work.config, carved.for_multi_block, card, stream);
+    multi_block_work.config.handovers = handovers;
+    launch(solve_large<kernel_costs>, size, stream, multi_block_work);
   }
 
  private:
@@ -131,19 +134,21 @@ class batch_plan {
   }
 
   struct parts {
-    roster_maker rosters;
-    crew_plan::memory for_crews;
-    unsigned char* desks;
+    descriptor_builder descriptors;
+    multi_block_plan::memory for_multi_block;
+    unsigned char* slots;
   };
 
   parts carve(device_arena& memory) const {
-    const roster_maker rosters(memory, shape_.count, has_separate_matrices(costs_), tuned_);
-    parts carved{rosters, {}, nullptr};
-    if (crew_part_ != crew_part::none) carved.for_crews = crews_.carve(memory);
-    if (crew_part_ == crew_part::all) return carved;
-    const std::size_t flag_bytes = crew_part_ == crew_part::handovers ? shape_.count : 0;
-    const std::size_t desk_bytes = seats_.workspace_bytes() + flag_bytes;
-    if (desk_bytes > 0) carved.desks = memory.take<unsigned char>(desk_bytes);
+    const descriptor_builder descriptors(memory, shape_.count, has_separate_matrices(costs_),
+                                         tuned_);
+    parts carved{descriptors, {}, nullptr};
+    if (multi_block_part_ != multi_block_part::none) carved.for_multi_block = groups_.carve(memory);
+    if (multi_block_part_ == multi_block_part::all) return carved;
+    const std::size_t flag_bytes =
+        multi_block_part_ == multi_block_part::handovers ? shape_.count : 0;
+    const std::size_t storage_bytes = config_.workspace_bytes() + flag_bytes;
+    if (storage_bytes > 0) carved.slots = memory.take<unsigned char>(storage_bytes);
     return carved;
   }
 
@@ -151,9 +156,9 @@ class batch_plan {
   batch_shape shape_;
   rules rules_;
   tuning tuned_ = active_tuning;
-  seating_plan seats_;
-  crew_part crew_part_;
-  crew_plan crews_;
+  batch_launch_plan config_;
+  multi_block_part multi_block_part_;
+  multi_block_plan groups_;
 };
 
 }  // namespace kuhn::detail::gpu

@@ -1,4 +1,4 @@
-// Fills a roster on the host, and enqueues what must run before the solving launch.
+// Fills a batch descriptor on the host, and enqueues what must run before the solving launch.
 #pragma once
 
 #include <cstddef>
@@ -23,15 +23,16 @@ bool has_separate_matrices(const stored_costs<T>& costs) {
   return costs.separate != nullptr;
 }
 
-class roster_maker {
+class descriptor_builder {
   using matrix = stored_matrix<unsigned char>;
 
  public:
   /// Sets room aside whether or not the view has counts, so that adding them needs no more.
-  roster_maker(device_arena& memory, std::int64_t count, bool has_matrices, const tuning& tuned)
+  descriptor_builder(device_arena& memory, std::int64_t count, bool has_matrices,
+                     const tuning& tuned)
       : count_(count), has_sums_(count > tuned.self_summing_problems) {
     const std::size_t most_bytes = 2 * sizeof(std::int32_t) + (has_matrices ? sizeof(matrix) : 0);
-    if (count * most_bytes > parcel::capacity) {
+    if (count * most_bytes > inline_params::capacity) {
       rows_ = memory.take<std::int32_t>(count);
       cols_ = memory.take<std::int32_t>(count);
       if (has_matrices) matrices_ = memory.take<matrix>(count);
@@ -40,12 +41,12 @@ class roster_maker {
   }
 
   template <class Costs>
-  void fill(roster& batch, const Costs& costs, const batch_shape& shape, const rules& given,
-            cudaStream_t stream) {
+  void fill(batch_descriptor& batch, const Costs& costs, const batch_shape& shape,
+            const rules& given, cudaStream_t stream) {
     batch.shape = shape;
     send_matrices(batch, costs, stream);
-    send_counts(batch, batch.shape.row_counts, batch.rows_in_parcel, rows_, stream);
-    send_counts(batch, batch.shape.col_counts, batch.cols_in_parcel, cols_, stream);
+    send_counts(batch, batch.shape.row_counts, batch.inline_rows, rows_, stream);
+    send_counts(batch, batch.shape.col_counts, batch.inline_cols, cols_, stream);
     const bool uses_first_col = given.offset_pair_cols || shape.joined_cols != INT64_MAX;
     batch.needs_sums = shape.is_ragged() && (uses_first_col || !shape.has_device_counts());
     if (!batch.needs_sums || !has_sums_) return;
@@ -56,57 +57,59 @@ class roster_maker {
   }
 
  private:
-  /// Returns where in the roster's parcel the items start, or `elsewhere` if they go to `spare`.
+  /// Returns where in the batch descriptor's inline parameters the items start, or `elsewhere` if
+  /// they go to `spare`.
   template <class T, class Item>
-  std::int32_t send(roster& batch, T* spare, Item item, cudaStream_t stream) {
+  std::int32_t send(batch_descriptor& batch, T* spare, Item item, cudaStream_t stream) {
     const auto pack = [&](unsigned char* bytes, std::int64_t first, std::int64_t count) {
       for (std::int64_t at = 0; at < count; ++at) {
         const T value = item(first + at);
         std::memcpy(bytes + at * sizeof(T), &value, sizeof(T));
       }
     };
-    if (parcel_used_ + count_ * sizeof(T) <= parcel::capacity) {
-      const std::size_t start = parcel_used_;
+    if (inline_bytes_used_ + count_ * sizeof(T) <= inline_params::capacity) {
+      const std::size_t start = inline_bytes_used_;
       pack(batch.inline_data.bytes + start, 0, count_);
-      parcel_used_ += count_ * sizeof(T);
+      inline_bytes_used_ += count_ * sizeof(T);
       return static_cast<std::int32_t>(start);
     }
-    constexpr std::int64_t chunk = parcel::capacity / sizeof(T);
-    parcel items{};
+    constexpr std::int64_t chunk = inline_params::capacity / sizeof(T);
+    inline_params items{};
     for (std::int64_t first = 0; first < count_; first += chunk) {
       const auto count = static_cast<std::int32_t>(lesser(chunk, count_ - first));
       pack(items.bytes, first, count);
-      launch(deliver_parcel<T>, {1, 128, 0}, stream, items, spare + first, count);
+      launch(store_inline_params<T>, {1, 128, 0}, stream, items, spare + first, count);
     }
-    return roster::elsewhere;
+    return batch_descriptor::elsewhere;
   }
 
-  void send_counts(roster& batch, count_array& counts, std::int32_t& in_parcel, std::int32_t* spare,
-                   cudaStream_t stream) {
+  void send_counts(batch_descriptor& batch, count_array& counts, std::int32_t& is_inline,
+                   std::int32_t* spare, cudaStream_t stream) {
     if (counts.data == nullptr || counts.is_on_device) return;
     const auto count = [&](std::int64_t at) {
       return static_cast<std::int32_t>(counts.at_or(at, 0));
     };
-    in_parcel = send(batch, spare, count, stream);
-    if (in_parcel == roster::elsewhere) counts = {spare, sizeof(std::int32_t)};
+    is_inline = send(batch, spare, count, stream);
+    if (is_inline == batch_descriptor::elsewhere) counts = {spare, sizeof(std::int32_t)};
   }
 
   template <class Costs>
-  void send_matrices(roster& /*batch*/, const Costs& /*costs*/, cudaStream_t /*stream*/) {}
+  void send_matrices(batch_descriptor& /*batch*/, const Costs& /*costs*/, cudaStream_t /*stream*/) {
+  }
 
   template <class T>
-  void send_matrices(roster& batch, const stored_costs<T>& costs, cudaStream_t stream) {
+  void send_matrices(batch_descriptor& batch, const stored_costs<T>& costs, cudaStream_t stream) {
     if (!has_separate_matrices(costs)) return;
     const auto own = [&](std::int64_t at) {
       return in_bytes(costs.matrix({at, 0, 0, 0, 0, 0, true}));
     };
-    batch.matrices_in_parcel = send(batch, matrices_, own, stream);
-    if (batch.matrices_in_parcel == roster::elsewhere) batch.matrices = matrices_;
+    batch.inline_matrices = send(batch, matrices_, own, stream);
+    if (batch.inline_matrices == batch_descriptor::elsewhere) batch.matrices = matrices_;
   }
 
   std::int64_t count_;
   bool has_sums_;
-  std::size_t parcel_used_ = 0;
+  std::size_t inline_bytes_used_ = 0;
   std::int32_t* rows_ = nullptr;
   std::int32_t* cols_ = nullptr;
   matrix* matrices_ = nullptr;

@@ -1,4 +1,5 @@
-// Which batches get crews, and how those share the card and the workspace, from shapes alone.
+// Which batches get multi-block groups, and how those share the card and the workspace, from shapes
+// alone.
 #pragma once
 
 #include <cstddef>
@@ -10,28 +11,30 @@
 
 namespace kuhn::detail::gpu {
 
-enum class crew_part : std::uint8_t { none, handovers, all };
+enum class multi_block_part : std::uint8_t { none, handovers, all };
 
-inline crew_part part_for_crews(const batch_shape& shape, method wanted, const tuning& tuned,
-                                bool has_lane_teams) {
+inline multi_block_part part_for_multi_block(const batch_shape& shape, method wanted,
+                                             const tuning& tuned, bool has_warp_groups) {
   const std::int64_t rows = lesser(shape.rows, shape.cols);
-  // A list is made by one warp, so a few long rows would leave a crew idle.
+  // A list is made by one warp, so a few long rows would leave a multi-block group idle.
   const bool has_many_costs =
-      rows >= warp_lanes && std::int64_t{shape.rows} * shape.cols >= tuned.crew_costs;
-  if (wanted == method::auction || rows >= tuned.crew_rows || has_many_costs) return crew_part::all;
+      rows >= warp_lanes && std::int64_t{shape.rows} * shape.cols >= tuned.multi_block_costs;
+  if (wanted == method::auction || rows >= tuned.multi_block_rows || has_many_costs)
+    return multi_block_part::all;
   const bool may_be_hard =
-      !has_lane_teams && rows >= tuned.handover_rows && greater(shape.rows, shape.cols) < 2 * rows;
-  return wanted == method::automatic && may_be_hard ? crew_part::handovers : crew_part::none;
+      !has_warp_groups && rows >= tuned.handover_rows && greater(shape.rows, shape.cols) < 2 * rows;
+  return wanted == method::automatic && may_be_hard ? multi_block_part::handovers
+                                                    : multi_block_part::none;
 }
 
 /// Whether the lines of the short side can be read as they lie.
 template <class Costs>
-bool suits_crews(const Costs& /*costs*/, const batch_shape& /*shape*/) {
+bool suits_multi_block(const Costs& /*costs*/, const batch_shape& /*shape*/) {
   return false;
 }
 
 template <class T>
-bool suits_crews(const stored_costs<T>& costs, const batch_shape& shape) {
+bool suits_multi_block(const stored_costs<T>& costs, const batch_shape& shape) {
   // Separate matrices are taken to be row-major.
   const bool is_column_major =
       !has_separate_matrices(costs) && is_across(costs.first.col_stride, costs.first.row_stride);
@@ -39,64 +42,70 @@ bool suits_crews(const stored_costs<T>& costs, const batch_shape& shape) {
   return is_column_major == (shape.rows > shape.cols);
 }
 
-/// Sizing the workspace needs no CUDA call, so it allows for the most crews that any card runs.
-class crew_plan {
+/// Sizing the workspace needs no CUDA call, so it allows for the most multi-block groups that any
+/// card runs.
+class multi_block_plan {
  public:
   struct memory {
-    meeting_place* places;
-    unsigned char* desks;
+    grid_barrier* places;
+    unsigned char* slots;
   };
 
   template <class Costs>
-  crew_plan(const Costs& costs, const batch_shape& shape, const tuning& tuned, crew_part part)
+  multi_block_plan(const Costs& costs, const batch_shape& shape, const tuning& tuned,
+                   multi_block_part part)
       : tuned_(tuned),
-        is_second_(part == crew_part::handovers),
+        is_second_(part == multi_block_part::handovers),
         costs_(std::int64_t{shape.rows} * shape.cols),
-        desks_(lesser<std::int64_t>(shape.count, tuned.most_crews)) {
+        slots_(lesser<std::int64_t>(shape.count, tuned.most_multi_block_groups)) {
     const auto kernel_costs = for_kernel(costs);
     device_arena sizer;
-    crew_desk{sizer, kernel_costs, shape};
-    each_.desk_bytes = static_cast<std::int64_t>(sizer.used());
+    multi_block_storage{sizer, kernel_costs, shape};
+    each_.storage_bytes = static_cast<std::int64_t>(sizer.used());
     // Little workspace is set aside for a launch that is seldom needed.
-    if (is_second_ || suits_crews(costs, shape) || desks_ == 0) return;
+    if (is_second_ || suits_multi_block(costs, shape) || slots_ == 0) return;
     const auto copy_bytes = round_up<std::int64_t>(
         costs_ * sizeof(line_t<typename Costs::value_type>), device_alignment);
-    each_.tile_bytes = share_out_copies(desks_, copy_bytes, shape.is_ragged(), tuned);
+    each_.tile_bytes = share_out_copies(slots_, copy_bytes, shape.is_ragged(), tuned);
   }
 
   memory carve(device_arena& arena) const {
-    return {is_second_ ? nullptr : arena.take<meeting_place>(desks_),
-            arena.take<unsigned char>(desks_ * each_.bytes())};
+    return {is_second_ ? nullptr : arena.take<grid_barrier>(slots_),
+            arena.take<unsigned char>(slots_ * each_.bytes())};
   }
 
-  /// Sets `seats`, and enqueues what must run before the launch.
-  launch_size arrange(crew_seating& seats, const memory& carved, const card_limits& card,
+  /// Sets `config`, and enqueues what must run before the launch.
+  launch_size arrange(multi_block_config& config, const memory& carved, const card_limits& card,
                       cudaStream_t stream) const {
     // An SM holds one block.
-    const std::int64_t crews = lesser(desks_, card.sm_count);
-    const std::int64_t useful =
-        is_second_ ? 1 : divide_up(greater<std::int64_t>(costs_, 1), tuned_.crew_block_costs);
+    const std::int64_t groups = lesser(slots_, card.sm_count);
+    const std::int64_t useful = is_second_ ? 1
+                                           : divide_up(greater<std::int64_t>(costs_, 1),
+                                                       tuned_.multi_block_costs_per_block);
     const auto blocks = static_cast<std::int32_t>(
-        lesser(lesser<std::int64_t>(card.sm_count / crews, max_crew_blocks), useful));
+        lesser(lesser<std::int64_t>(card.sm_count / groups, max_group_blocks), useful));
     const std::int32_t threads =
-        lesser(block_threads(max_crew_block_threads, costs_, tuned_), max_crew_block_threads);
-    seats = {blocks,           static_cast<std::int32_t>(each_.tile_bytes),
-             each_.desk_bytes, tuned_.crews,
-             carved.desks,     carved.places,
-             nullptr};
+        lesser(block_threads(multi_block_threads, costs_, tuned_), multi_block_threads);
+    config = {blocks,
+              static_cast<std::int32_t>(each_.tile_bytes),
+              each_.storage_bytes,
+              tuned_.groups,
+              carved.slots,
+              carved.places,
+              nullptr};
     if (blocks > 1) {
-      check(cudaMemsetAsync(carved.places, 0, crews * sizeof(meeting_place), stream),
+      check(cudaMemsetAsync(carved.places, 0, groups * sizeof(grid_barrier), stream),
             "clearing the barriers");
     }
-    return {crews * blocks, threads, block_team::shared_bytes, blocks > 1};
+    return {groups * blocks, threads, block_group::shared_bytes, blocks > 1};
   }
 
  private:
   tuning tuned_;
   bool is_second_;
   std::int64_t costs_;
-  std::int64_t desks_;
-  share each_;
+  std::int64_t slots_;
+  storage_layout each_;
 };
 
 }  // namespace kuhn::detail::gpu

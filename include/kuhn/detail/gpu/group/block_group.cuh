@@ -12,16 +12,18 @@ namespace kuhn::detail::gpu {
 
 /// A whole block. Each warp posts its part of a result on a board, and all read it after one
 /// barrier. Two boards take turns, so that no second barrier need protect the reading.
-class block_team {
-  static constexpr std::size_t board_bytes = sizeof(tally) * (max_block_threads / warp_lanes);
+class block_group {
+  static constexpr std::size_t scratch_bytes =
+      sizeof(matching_stats) * (max_block_threads / warp_lanes);
 
  public:
   static constexpr bool is_block = true;
-  static constexpr bool is_crew = false;
+  static constexpr bool is_multi_block = false;
   static constexpr int loaded_bytes = block_loaded_bytes;
-  static constexpr std::size_t shared_bytes = 2 * board_bytes;
+  static constexpr std::size_t shared_bytes = 2 * scratch_bytes;
 
-  KUHN_DEVICE block_team(std::int32_t /*width*/, unsigned char* shared) : boards_(shared) {}
+  KUHN_DEVICE block_group(std::int32_t /*width*/, unsigned char* shared)
+      : reduce_scratch_(shared) {}
 
   KUHN_DEVICE static std::int32_t rank() { return thread_number(); }
   KUHN_DEVICE static std::int32_t size() { return static_cast<std::int32_t>(blockDim.x); }
@@ -34,11 +36,11 @@ class block_team {
 
   template <class T>
   KUHN_DEVICE T reduce(const T& value, call_site site = {}) {
-    const T of_a_warp = post(lanes().merge_runs(value, warp_lanes), site);
-    return lanes().swap(lanes().merge_runs(of_a_warp, warps()), lane_number());
+    const T of_a_warp = post(lanes().merge_spans(value, warp_lanes), site);
+    return lanes().shuffle_xor(lanes().merge_spans(of_a_warp, warps()), lane_number());
   }
 
-  KUHN_DEVICE std::int32_t count_before(bool flag, std::int32_t& running, call_site site = {}) {
+  KUHN_DEVICE std::int32_t exclusive_sum(bool flag, std::int32_t& running, call_site site = {}) {
     const std::uint32_t flags = __ballot_sync(whole_warp, flag);
     const auto of_a_warp = post<std::uint32_t>(__popc(flags), site);
     // One sum gives both: the earlier warps' flags in the high half, and all flags in the low.
@@ -56,15 +58,15 @@ class block_team {
   /// Posts the first lane's value. Lane k gets that of warp k, modulo the number of warps.
   template <class T>
   KUHN_DEVICE T post(const T& value, call_site site) {
-    static_assert(sizeof(T) <= sizeof(tally));
-    turn_ ^= board_bytes;
-    T* const board = reinterpret_cast<T*>(boards_ + turn_);
-    if (lane_number() == 0) board[warp()] = value;
+    static_assert(sizeof(T) <= sizeof(matching_stats));
+    turn_ ^= scratch_bytes;
+    T* const reduce_scratch = reinterpret_cast<T*>(reduce_scratch_ + turn_);
+    if (lane_number() == 0) reduce_scratch[warp()] = value;
     sync(site);
-    return board[lane_number() & (warps() - 1)];
+    return reduce_scratch[lane_number() & (warps() - 1)];
   }
 
-  unsigned char* boards_;
+  unsigned char* reduce_scratch_;
   std::uint32_t turn_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// A team of one or more blocks that are resident together. Its barrier takes microseconds, so the
+// A group of one or more blocks that are resident together. Its barrier takes microseconds, so the
 // first block can also go on alone for a while.
 #pragma once
 
@@ -9,7 +9,8 @@
 
 namespace kuhn::detail::gpu {
 
-/// `cooperative_groups` can hold up only the whole grid, and a grid may have several crews.
+/// `cooperative_groups` can hold up only the whole grid, and a grid may have several multi-block
+/// groups.
 KUHN_DEVICE void arrive_and_wait(std::uint32_t* arrivals, std::uint32_t expected) {
   std::uint32_t seen = 0;
 #ifdef __CUDA_ARCH__
@@ -27,9 +28,9 @@ KUHN_DEVICE void arrive_and_wait(std::uint32_t* arrivals, std::uint32_t expected
 }
 
 /// In device memory, and zero at the launch.
-struct alignas(16) meeting_place {
-  /// As in `block_team`, two boards take turns.
-  unsigned char boards[2][max_crew_blocks * sizeof(tally)];
+struct alignas(16) grid_barrier {
+  /// As in `block_group`, two boards take turns.
+  unsigned char reduce_scratch[2][max_group_blocks * sizeof(matching_stats)];
   std::uint32_t arrivals;
 };
 
@@ -45,20 +46,20 @@ struct largest_of {
 };
 
 /// Every collective is a barrier that orders memory. `reduce` takes `T{}` for no value.
-class crew {
+class multi_block_group {
  public:
-  static constexpr bool is_crew = true;
+  static constexpr bool is_multi_block = true;
   static constexpr int loaded_bytes = block_loaded_bytes;
 
-  KUHN_DEVICE crew(std::int32_t blocks, unsigned char* shared, meeting_place* places)
+  KUHN_DEVICE multi_block_group(std::int32_t blocks, unsigned char* shared, grid_barrier* places)
       : block_(0, shared),
         place_(blocks > 1 ? places + blockIdx.x / blocks : nullptr),
         blocks_(blocks),
         member_(static_cast<std::int32_t>(blockIdx.x % blocks)) {}
 
-  KUHN_DEVICE std::int32_t rank() const { return member_ * block_team::size() + thread_number(); }
-  KUHN_DEVICE std::int32_t size() const { return blocks_ * block_team::size(); }
-  KUHN_DEVICE static lane_group lanes() { return block_team::lanes(); }
+  KUHN_DEVICE std::int32_t rank() const { return member_ * block_group::size() + thread_number(); }
+  KUHN_DEVICE std::int32_t size() const { return blocks_ * block_group::size(); }
+  KUHN_DEVICE static lane_group lanes() { return block_group::lanes(); }
   /// Another numbering, which deals the warps out over the blocks, so that a little work reaches
   /// many SMs.
   KUHN_DEVICE std::int32_t spread_rank() const {
@@ -67,13 +68,13 @@ class crew {
 
   KUHN_DEVICE void sync(call_site site = {}) {
     block_barrier(site);
-    KUHN_COUNT(crew_barriers, rank() == 0 && blocks_ > 1);
+    KUHN_COUNT(grid_barriers, rank() == 0 && blocks_ > 1);
     if (blocks_ > 1) meet(site);
   }
 
   template <class T>
   KUHN_DEVICE T reduce(const T& value, call_site site = {}) {
-    KUHN_COUNT(crew_barriers, rank() == 0 && blocks_ > 1);
+    KUHN_COUNT(grid_barriers, rank() == 0 && blocks_ > 1);
     const T of_the_block = block_.reduce(value, site);
     return blocks_ > 1 ? merge_first(post(of_the_block, site), blocks_) : of_the_block;
   }
@@ -86,16 +87,16 @@ class crew {
     return reduce(sum_of<std::int32_t>{value}, site).value;
   }
 
-  KUHN_DEVICE std::int32_t count_before(bool flag, std::int32_t& running, call_site site = {}) {
-    if (blocks_ == 1) return block_.count_before(flag, running, site);
+  KUHN_DEVICE std::int32_t exclusive_sum(bool flag, std::int32_t& running, call_site site = {}) {
+    if (blocks_ == 1) return block_.exclusive_sum(flag, running, site);
     sum_of<std::int32_t> of_the_block;
-    const std::int32_t before = running + block_.count_before(flag, of_the_block.value, site);
-    const auto* const board = post(of_the_block, site);
-    running += merge_first(board, blocks_).value;
-    return before + merge_first(board, member_).value;
+    const std::int32_t before = running + block_.exclusive_sum(flag, of_the_block.value, site);
+    const auto* const reduce_scratch = post(of_the_block, site);
+    running += merge_first(reduce_scratch, blocks_).value;
+    return before + merge_first(reduce_scratch, member_).value;
   }
 
-  /// The first block becomes the whole team, and gets true, until `rejoin`.
+  /// The first block becomes the whole group, and gets true, until `rejoin`.
   KUHN_DEVICE bool go_alone() {
     absent_ = blocks_ - 1;
     blocks_ = 1;
@@ -116,23 +117,24 @@ class crew {
   template <class T>
   KUHN_DEVICE const T* post(const T& value, call_site site) {
     turn_ ^= 1;
-    T* const board = reinterpret_cast<T*>(place_->boards[turn_]);
-    if (thread_number() == 0) board[member_] = value;
+    T* const reduce_scratch = reinterpret_cast<T*>(place_->reduce_scratch[turn_]);
+    if (thread_number() == 0) reduce_scratch[member_] = value;
     meet(site);
-    return board;
+    return reduce_scratch;
   }
 
   /// Not inlined, which saves compile time.
   template <class T>
-  __device__ __noinline__ static T merge_first(const T* board, std::int32_t count) {
+  __device__ __noinline__ static T merge_first(const T* reduce_scratch, std::int32_t count) {
     T own{};
     KUHN_ROLLED
-    for (std::int32_t at = lane_number(); at < count; at += warp_lanes) own.merge(board[at]);
-    return lanes().swap(lanes().merge_runs(own, warp_lanes), lane_number());
+    for (std::int32_t at = lane_number(); at < count; at += warp_lanes)
+      own.merge(reduce_scratch[at]);
+    return lanes().shuffle_xor(lanes().merge_spans(own, warp_lanes), lane_number());
   }
 
-  block_team block_;
-  meeting_place* place_;
+  block_group block_;
+  grid_barrier* place_;
   std::int32_t blocks_;
   std::int32_t member_;
   std::int32_t absent_ = 0;

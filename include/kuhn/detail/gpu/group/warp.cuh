@@ -64,7 +64,7 @@ struct lane_group {
 
   /// The value of the lane whose number differs from this one's in the bits of `flip`.
   template <class T>
-  KUHN_DEVICE T swap(const T& value, std::int32_t flip) const {
+  KUHN_DEVICE T shuffle_xor(const T& value, std::int32_t flip) const {
     struct in_words {
       std::uint32_t word[sizeof(T) / 4];
     };
@@ -76,9 +76,9 @@ struct lane_group {
 
   /// `merge` over each aligned run of `lanes`. Only a run's first lane is sure of the order.
   template <class T>
-  KUHN_DEVICE T merge_runs(T value, std::int32_t lanes) const {
+  KUHN_DEVICE T merge_spans(T value, std::int32_t lanes) const {
     KUHN_ROLLED
-    for (std::int32_t flip = 1; flip < lanes; flip *= 2) value.merge(swap(value, flip));
+    for (std::int32_t flip = 1; flip < lanes; flip *= 2) value.merge(shuffle_xor(value, flip));
     return value;
   }
 
@@ -91,7 +91,7 @@ struct lane_group {
       return std::uint64_t{high} << 32 | __reduce_min_sync(whole_warp, own_low);
     }
 #endif
-    for (std::int32_t flip = 1; flip < width; flip *= 2) key = lesser(swap(key, flip), key);
+    for (std::int32_t flip = 1; flip < width; flip *= 2) key = lesser(shuffle_xor(key, flip), key);
     return key;
   }
 
@@ -99,7 +99,7 @@ struct lane_group {
 #ifndef KUHN_LACKS_WARP_REDUCE
     if (KUHN_HAS_WARP_REDUCE && width == warp_lanes) return __reduce_add_sync(whole_warp, value);
 #endif
-    for (std::int32_t flip = 1; flip < width; flip *= 2) value += swap(value, flip);
+    for (std::int32_t flip = 1; flip < width; flip *= 2) value += shuffle_xor(value, flip);
     return value;
   }
 };

@@ -1,4 +1,4 @@
-// How a team learns its problem's sizes, offsets and matrix.
+// How a group learns its problem's sizes, offsets and matrix.
 //
 // What the host holds travels in kernel arguments, which a graph captures: with the solving launch
 // if it fits, and otherwise ahead of it, into the workspace.
@@ -24,33 +24,34 @@ struct offsets {
   }
 };
 
-struct parcel {
+struct inline_params {
   static constexpr std::size_t capacity = 3072;
   alignas(8) unsigned char bytes[capacity];
 };
 
-struct roster {
+struct batch_descriptor {
   static constexpr std::int32_t elsewhere = -1;
 
-  /// Counts that the host held point to their copy in the workspace, unless they are in the parcel.
+  /// Counts that the host held point to their copy in the workspace, unless they are in the inline
+  /// parameters.
   batch_shape shape;
   const stored_matrix<unsigned char>* matrices = nullptr;
-  std::int32_t rows_in_parcel = elsewhere;
-  std::int32_t cols_in_parcel = elsewhere;
-  std::int32_t matrices_in_parcel = elsewhere;
+  std::int32_t inline_rows = elsewhere;
+  std::int32_t inline_cols = elsewhere;
+  std::int32_t inline_matrices = elsewhere;
   /// Whether any output or matrix depends on the sizes of earlier problems.
   bool needs_sums = false;
-  /// If null, each team sums for itself.
+  /// If null, each group sums for itself.
   offsets* sums = nullptr;
-  parcel inline_data;
+  inline_params inline_data;
 
   KUHN_DEVICE std::int64_t rows_of(std::int64_t index) const {
-    return rows_in_parcel == elsewhere ? shape.row_counts.at_or(index, shape.rows)
-                                       : unpack<std::int32_t>(rows_in_parcel, index);
+    return inline_rows == elsewhere ? shape.row_counts.at_or(index, shape.rows)
+                                    : unpack<std::int32_t>(inline_rows, index);
   }
   KUHN_DEVICE std::int64_t cols_of(std::int64_t index) const {
-    return cols_in_parcel == elsewhere ? shape.col_counts.at_or(index, shape.cols)
-                                       : unpack<std::int32_t>(cols_in_parcel, index);
+    return inline_cols == elsewhere ? shape.col_counts.at_or(index, shape.cols)
+                                    : unpack<std::int32_t>(inline_cols, index);
   }
 
   KUHN_DEVICE offsets advance_of(std::int64_t index) const {
@@ -58,16 +59,17 @@ struct roster {
     return {shape.col_advance(cols), shape.extent_of(index, rows_of(index), cols, 0, 0).slots};
   }
 
-  template <class Team>
-  KUHN_DEVICE extent locate(Team& team, std::int64_t index) const {
+  template <class Group>
+  KUHN_DEVICE extent locate(Group& group, std::int64_t index) const {
     offsets before{index * shape.cols, index * lesser(shape.rows, shape.cols)};
     if (sums != nullptr) {
       before = sums[index];
     } else if (needs_sums) {
       offsets own;
       KUHN_ROLLED
-      for (std::int64_t at = team.rank(); at < index; at += team.size()) own.merge(advance_of(at));
-      before = team.reduce(own);
+      for (std::int64_t at = group.rank(); at < index; at += group.size())
+        own.merge(advance_of(at));
+      before = group.reduce(own);
     }
     return shape.extent_of(index, rows_of(index), cols_of(index), before.col, before.slot);
   }
@@ -75,8 +77,8 @@ struct roster {
   /// Replaces `matrix` if the problems have separate ones.
   KUHN_DEVICE void find_matrix(std::int64_t index, stored_matrix<unsigned char>& matrix) const {
     if (matrices != nullptr) matrix = matrices[index];
-    if (matrices_in_parcel != elsewhere) {
-      matrix = unpack<stored_matrix<unsigned char>>(matrices_in_parcel, index);
+    if (inline_matrices != elsewhere) {
+      matrix = unpack<stored_matrix<unsigned char>>(inline_matrices, index);
     }
   }
 
@@ -89,8 +91,8 @@ struct roster {
 
 /// These kernels are templates only so that a header may define them.
 template <class T>
-__global__ void deliver_parcel(const __grid_constant__ parcel items, T* const target,
-                               const std::int32_t count) {
+__global__ void store_inline_params(const __grid_constant__ inline_params items, T* const target,
+                                    const std::int32_t count) {
   for (std::int32_t at = thread_number(); at < count; at += static_cast<std::int32_t>(blockDim.x)) {
     target[at] = reinterpret_cast<const T*>(items.bytes)[at];
   }
@@ -98,7 +100,8 @@ __global__ void deliver_parcel(const __grid_constant__ parcel items, T* const ta
 
 /// One block fills `sums`. Each thread takes a run of problems, and the runs are then chained.
 template <std::int32_t Threads>
-__global__ void __launch_bounds__(Threads) sum_offsets(const __grid_constant__ roster batch) {
+__global__ void __launch_bounds__(Threads)
+    sum_offsets(const __grid_constant__ batch_descriptor batch) {
   auto* const warp_totals = reinterpret_cast<offsets*>(KUHN_DYNAMIC_SHARED());
   const auto run = divide_up<std::int64_t>(batch.shape.count, Threads);
   const std::int64_t first = run * thread_number();
@@ -108,7 +111,7 @@ __global__ void __launch_bounds__(Threads) sum_offsets(const __grid_constant__ r
 
   offsets before;
   for (std::int32_t flip = 1; flip < warp_lanes; flip *= 2) {
-    const offsets other_half = lane_group{warp_lanes, whole_warp}.swap(total, flip);
+    const offsets other_half = lane_group{warp_lanes, whole_warp}.shuffle_xor(total, flip);
     if ((lane_number() & flip) != 0) before.merge(other_half);
     total.merge(other_half);
   }

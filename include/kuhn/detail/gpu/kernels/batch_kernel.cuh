@@ -1,4 +1,4 @@
-// The solving launch: each team takes its problems from costs to outputs.
+// The solving launch: each group takes its problems from costs to outputs.
 #pragma once
 
 #include <cstddef>
@@ -12,24 +12,24 @@
 
 namespace kuhn::detail::gpu {
 
-/// One team's state, sized for the padded problem.
+/// One group's state, sized for the padded problem.
 template <class Costs>
-struct desk {
+struct temp_storage {
   using problem_type = problem<typename matrix_maker<Costs>::matrix_type>;
-  /// One copy for the team: in every thread it would take a fifth of the registers.
-  struct docket {
+  /// One copy for the group: in every thread it would take a fifth of the registers.
+  struct problem_descriptor {
     extent place;
     problem_type costs;
   };
 
-  docket* in_hand;
-  market state;
+  problem_descriptor* descriptor;
+  dual_state state;
   double* saved_duals;
   matrix_maker<Costs> matrices;
 
-  KUHN_HOST_DEVICE KUHN_INLINE desk(device_arena& memory, const Costs& costs,
-                                    const batch_shape& shape, std::int32_t least_rows = 0)
-      : in_hand(memory.take<docket>(1)),
+  KUHN_HOST_DEVICE KUHN_INLINE temp_storage(device_arena& memory, const Costs& costs,
+                                            const batch_shape& shape, std::int32_t least_rows = 0)
+      : descriptor(memory.take<problem_descriptor>(1)),
         state(memory, greater(lesser(shape.rows, shape.cols), least_rows),
               greater(shape.rows, shape.cols)),
         saved_duals(memory.take<double>(
@@ -37,19 +37,19 @@ struct desk {
         matrices(memory, costs, shape) {}
 };
 
-/// A team's part of one kind of memory: its desk, then a tile. Either may be empty.
-struct share {
-  std::int64_t desk_bytes = 0;
+/// A group's part of one kind of memory: its temporary storage, then a tile. Either may be empty.
+struct storage_layout {
+  std::int64_t storage_bytes = 0;
   std::int64_t tile_bytes = 0;
 
-  KUHN_HOST_DEVICE std::int64_t bytes() const { return desk_bytes + tile_bytes; }
+  KUHN_HOST_DEVICE std::int64_t bytes() const { return storage_bytes + tile_bytes; }
 };
 
-struct seating {
-  std::int32_t team_threads;
-  std::int32_t teams_per_block;
-  share in_shared;
-  share in_workspace;
+struct launch_config {
+  std::int32_t group_threads;
+  std::int32_t groups_per_block;
+  storage_layout in_shared;
+  storage_layout in_workspace;
   unsigned char* workspace;
 
   /// A flag for each problem, after the blocks' shares, if a second launch follows.
@@ -58,73 +58,75 @@ struct seating {
   }
 };
 
-template <class Costs, class Seating = seating>
-struct job {
+template <class Costs, class Config = launch_config>
+struct kernel_params {
   Costs costs;
   rules given;
   outputs out;
-  effort allowed;
-  Seating seats;
-  roster batch;
+  work_budgets allowed;
+  Config config;
+  batch_descriptor batch;
 };
 
-template <class Team>
-inline constexpr int most_threads = Team::is_block ? max_block_threads : lane_block_threads;
+template <class Group>
+inline constexpr int most_threads = Group::is_block ? max_block_threads : lane_block_threads;
 /// A cost function is left all the registers that it wants.
-template <class Team, class Costs>
-inline constexpr int least_blocks = !Team::is_block && is_tagged<Costs> ? lane_blocks_per_sm : 1;
+template <class Group, class Costs>
+inline constexpr int least_blocks = !Group::is_block && is_tagged<Costs> ? lane_blocks_per_sm : 1;
 
-template <class Team, class Costs, class Seating>
-KUHN_DEVICE void pick_up(Team& team, const job<Costs, Seating>& work, desk<Costs>& own,
-                         std::int64_t index) {
-  const extent place = work.batch.locate(team, index);
-  auto matrix = own.matrices.make(team, work.costs, place);
+template <class Group, class Costs, class Config>
+KUHN_DEVICE void pick_up(Group& group, const kernel_params<Costs, Config>& work,
+                         temp_storage<Costs>& own, std::int64_t index) {
+  const extent place = work.batch.locate(group, index);
+  auto matrix = own.matrices.make(group, work.costs, place);
   if constexpr (is_tagged<Costs>) work.batch.find_matrix(index, matrix.bytes);
-  const bool goes_as_on_host = Team::is_crew || work.given.limit < infinity;
-  if (team.rank() == 0) *own.in_hand = {place, orient(matrix, place, goes_as_on_host)};
-  team.sync();
+  const bool goes_as_on_host = Group::is_multi_block || work.given.limit < infinity;
+  if (group.rank() == 0) *own.descriptor = {place, orient(matrix, place, goes_as_on_host)};
+  group.sync();
 }
 
-template <class Team, class Costs>
-__global__ void __launch_bounds__((most_threads<Team>), (least_blocks<Team, Costs>))
-    solve_batch(const __grid_constant__ job<Costs> work) {
+template <class Group, class Costs>
+__global__ void __launch_bounds__((most_threads<Group>), (least_blocks<Group, Costs>))
+    solve_batch(const __grid_constant__ kernel_params<Costs> work) {
   using Line = line_t<typename Costs::value_type>;
-  constexpr bool is_block = Team::is_block;
-  const seating& seats = work.seats;
+  constexpr bool is_block = Group::is_block;
+  const launch_config& config = work.config;
   const batch_shape& shape = work.batch.shape;
 
-  Team team(seats.team_threads, KUHN_DYNAMIC_SHARED());
-  const std::int32_t seat = is_block ? 0 : thread_number() / seats.team_threads;
-  unsigned char* const shared = KUHN_DYNAMIC_SHARED() + Team::shared_bytes +
-                                seat * static_cast<std::int32_t>(seats.in_shared.bytes());
-  unsigned char* const global = seats.workspace + blockIdx.x * seats.in_workspace.bytes();
-  device_arena memory(!is_block || seats.in_shared.desk_bytes > 0 ? shared : global);
-  desk<Costs> own(memory, work.costs, shape);
+  Group group(config.group_threads, KUHN_DYNAMIC_SHARED());
+  const std::int32_t group_index = is_block ? 0 : thread_number() / config.group_threads;
+  unsigned char* const shared = KUHN_DYNAMIC_SHARED() + Group::shared_bytes +
+                                group_index * static_cast<std::int32_t>(config.in_shared.bytes());
+  unsigned char* const global = config.workspace + blockIdx.x * config.in_workspace.bytes();
+  device_arena memory(!is_block || config.in_shared.storage_bytes > 0 ? shared : global);
+  temp_storage<Costs> own(memory, work.costs, shape);
 
-  for (std::uint32_t index = blockIdx.x * seats.teams_per_block + seat; index < shape.count;) {
-    pick_up(team, work, own, index);
-    const auto& costs = own.in_hand->costs;
+  for (std::uint32_t index = blockIdx.x * config.groups_per_block + group_index;
+       index < shape.count;) {
+    pick_up(group, work, own, index);
+    const auto& costs = own.descriptor->costs;
     const std::int64_t tile_bytes = tile<Line>::bytes_for(costs.rows, costs.cols);
-    const bool is_shared = !is_block || tile_bytes <= seats.in_shared.tile_bytes;
-    const bool has_tile = is_shared || tile_bytes <= seats.in_workspace.tile_bytes;
-    unsigned char* const room =
-        is_shared ? shared + seats.in_shared.desk_bytes : global + seats.in_workspace.desk_bytes;
+    const bool is_shared = !is_block || tile_bytes <= config.in_shared.tile_bytes;
+    const bool has_tile = is_shared || tile_bytes <= config.in_workspace.tile_bytes;
+    unsigned char* const room = is_shared ? shared + config.in_shared.storage_bytes
+                                          : global + config.in_workspace.storage_bytes;
     const tile<Line> copy{reinterpret_cast<Line*>(room),
                           has_tile ? tile<Line>::stride_for(costs.rows) : 0};
     bool* is_handed_over = nullptr;
-    if (is_block && work.allowed.patience >= 0) {
-      is_handed_over = seats.handovers(gridDim.x) + index;
-      if (team.rank() == 0) *is_handed_over = false;
+    if (is_block && work.allowed.work_budget >= 0) {
+      is_handed_over = config.handovers(gridDim.x) + index;
+      if (group.rank() == 0) *is_handed_over = false;
     }
-    solver<Team, typename desk<Costs>::problem_type> core{team, own.state,    costs,
-                                                          copy, work.allowed, is_handed_over};
-    solve_problem(team, costs, work.given, core, own.state, own.saved_duals,
-                  {work.out, own.in_hand->place, shape.rows, shape.cols});
+    solver<Group, typename temp_storage<Costs>::problem_type> core{
+        group, own.state, costs, copy, work.allowed, is_handed_over};
+    solve_problem(group, costs, work.given, core, own.state, own.saved_duals,
+                  {work.out, own.descriptor->place, shape.rows, shape.cols});
     // Computed costs need every register, so the index is not kept in one meanwhile.
-    if constexpr (!is_tagged<Costs>) index = static_cast<std::uint32_t>(own.in_hand->place.index);
+    if constexpr (!is_tagged<Costs>)
+      index = static_cast<std::uint32_t>(own.descriptor->place.index);
     index += gridDim.x;
     if (!is_block || index >= shape.count) break;
-    team.sync();
+    group.sync();
   }
 }
 

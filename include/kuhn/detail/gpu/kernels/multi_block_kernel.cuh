@@ -1,4 +1,5 @@
-// The solving launch for large problems: each crew takes its problems from costs to outputs.
+// The solving launch for large problems: each multi-block group takes its problems from costs to
+// outputs.
 #pragma once
 
 #include <cstdint>
@@ -8,87 +9,88 @@
 
 namespace kuhn::detail::gpu {
 
-/// The market has room to be turned.
+/// The dual state has room to be turned.
 template <class Costs>
-struct crew_desk : desk<Costs> {
+struct multi_block_storage : temp_storage<Costs> {
   list_memory<line_t<typename Costs::value_type>> lists;
 
-  KUHN_HOST_DEVICE KUHN_INLINE crew_desk(device_arena& memory, const Costs& costs,
-                                         const batch_shape& shape)
-      : desk<Costs>(memory, costs, shape, greater(shape.rows, shape.cols)),
+  KUHN_HOST_DEVICE KUHN_INLINE multi_block_storage(device_arena& memory, const Costs& costs,
+                                                   const batch_shape& shape)
+      : temp_storage<Costs>(memory, costs, shape, greater(shape.rows, shape.cols)),
         lists(memory, lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols)) {}
 };
 
-struct crew_seating {
+struct multi_block_config {
   std::int32_t blocks;
   std::int32_t copy_bytes;
-  std::int64_t desk_bytes;
-  crew_effort allowed;
+  std::int64_t storage_bytes;
+  multi_block_budget allowed;
   unsigned char* workspace;
-  meeting_place* places;
+  grid_barrier* places;
   /// Which problems a first launch has left, or null if there was none.
   const bool* handovers;
 };
 
 /// Row by row. A warp takes 4 rows of 8 columns, so that it suits either order of the source.
 template <class Problem, class Line>
-KUHN_DEVICE void lay_out(const crew& team, const line_source<Problem>& lines, const market& state,
-                         Line* copy) {
-  constexpr std::int32_t run = 8;
-  KUHN_COUNT(costs_read, team.rank() == 0 ? std::int64_t{state.rows} * state.cols : 0);
-  for_each_own(team, state.rows * round_up(state.cols, run), [&](std::int32_t at) {
-    const std::int32_t row = at / run % state.rows;
-    const std::int32_t col = at / run / state.rows * run + at % run;
+KUHN_DEVICE void lay_out(const multi_block_group& group, const line_source<Problem>& lines,
+                         const dual_state& state, Line* copy) {
+  constexpr std::int32_t span = 8;
+  KUHN_COUNT(costs_read, group.rank() == 0 ? std::int64_t{state.rows} * state.cols : 0);
+  for_each_own(group, state.rows * round_up(state.cols, span), [&](std::int32_t at) {
+    const std::int32_t row = at / span % state.rows;
+    const std::int32_t col = at / span / state.rows * span + at % span;
     if (col < state.cols) copy[row * state.cols + col] = lines.at(row, col);
   });
 }
 
 /// What `solve_problem` calls.
 template <class Costs>
-struct crew_solver {
-  using problem_type = typename desk<Costs>::problem_type;
+struct multi_block_solver {
+  using problem_type = typename temp_storage<Costs>::problem_type;
   using Line = typename problem_type::line_type;
 
-  crew& team;
-  crew_desk<Costs>& own;
-  const job<Costs, crew_seating>& work;
+  multi_block_group& group;
+  multi_block_storage<Costs>& own;
+  const kernel_params<Costs, multi_block_config>& work;
   unsigned char* room;
 
-  KUHN_DEVICE attempt operator()(const reading& read) const {
-    const problem_type& costs = own.in_hand->costs;
+  KUHN_DEVICE attempt operator()(const cost_transform& read) const {
+    const problem_type& costs = own.descriptor->costs;
     own.state.rows = costs.rows;
     own.state.cols = costs.cols;
-    list_market<problem_type> all{own.lists, team, own.state, {costs, read}, work.seats.allowed};
+    list_state<problem_type> all{own.lists, group, own.state, {costs, read}, work.config.allowed};
     const std::int64_t bytes = std::int64_t{sizeof(Line)} * costs.rows * costs.cols;
-    if (bytes <= work.seats.copy_bytes && !all.lines.has_contiguous_rows()) {
-      lay_out(team, all.lines, own.state, reinterpret_cast<Line*>(room));
+    if (bytes <= work.config.copy_bytes && !all.lines.has_contiguous_rows()) {
+      lay_out(group, all.lines, own.state, reinterpret_cast<Line*>(room));
       all.lines.switch_to(reinterpret_cast<Line*>(room), costs.cols, 1);
     }
-    return ladder<problem_type>(all, read, work.allowed).solve(work.given.method);
+    return multi_block_driver<problem_type>(all, read, work.allowed).solve(work.given.method);
   }
 };
 
-/// Needs a cooperative launch if a crew has several blocks.
+/// Needs a cooperative launch if a multi-block group has several blocks.
 template <class Costs>
-__global__ void __launch_bounds__(max_crew_block_threads, 1)
-    solve_large(const __grid_constant__ job<Costs, crew_seating> work) {
-  const crew_seating& seats = work.seats;
+__global__ void __launch_bounds__(multi_block_threads, 1)
+    solve_large(const __grid_constant__ kernel_params<Costs, multi_block_config> work) {
+  const multi_block_config& config = work.config;
   const batch_shape& shape = work.batch.shape;
-  crew team(seats.blocks, KUHN_DYNAMIC_SHARED(), seats.places);
-  const std::uint32_t seat = blockIdx.x / seats.blocks;
-  unsigned char* const global = seats.workspace + seat * (seats.desk_bytes + seats.copy_bytes);
+  multi_block_group group(config.blocks, KUHN_DYNAMIC_SHARED(), config.places);
+  const std::uint32_t group_index = blockIdx.x / config.blocks;
+  unsigned char* const global =
+      config.workspace + group_index * (config.storage_bytes + config.copy_bytes);
   device_arena memory(global);
-  crew_desk<Costs> own(memory, work.costs, shape);
+  multi_block_storage<Costs> own(memory, work.costs, shape);
 
   bool is_first = true;
-  for (std::uint32_t index = seat; index < shape.count; index += gridDim.x / seats.blocks) {
-    if (seats.handovers != nullptr && !seats.handovers[index]) continue;
-    if (!is_first) team.sync();
+  for (std::uint32_t index = group_index; index < shape.count; index += gridDim.x / config.blocks) {
+    if (config.handovers != nullptr && !config.handovers[index]) continue;
+    if (!is_first) group.sync();
     is_first = false;
-    pick_up(team, work, own, index);
-    crew_solver<Costs> core{team, own, work, global + seats.desk_bytes};
-    solve_problem(team, own.in_hand->costs, work.given, core, own.state, own.saved_duals,
-                  {work.out, own.in_hand->place, shape.rows, shape.cols});
+    pick_up(group, work, own, index);
+    multi_block_solver<Costs> core{group, own, work, global + config.storage_bytes};
+    solve_problem(group, own.descriptor->costs, work.given, core, own.state, own.saved_duals,
+                  {work.out, own.descriptor->place, shape.rows, shape.cols});
   }
 }
 

@@ -22,9 +22,9 @@ KUHN_DEVICE double value_of(double cost, double v, double noise, std::uint32_t r
 
 /// Swaps a column's place within its run of 32 for its group, or back. Each run is shuffled in its
 /// own way, or the cells above and below one another in an image would share a group.
-KUHN_DEVICE std::int32_t shuffle_in_run(std::int32_t col) {
-  const auto run = static_cast<std::uint32_t>(col) / warp_lanes;
-  return col ^ static_cast<std::int32_t>(run * 0x9e3779b1U >> 27);
+KUHN_DEVICE std::int32_t shuffle_in_span(std::int32_t col) {
+  const auto span = static_cast<std::uint32_t>(col) / warp_lanes;
+  return col ^ static_cast<std::int32_t>(span * 0x9e3779b1U >> 27);
 }
 
 /// What one load brings. Unused places have an infinite cost.
@@ -36,20 +36,20 @@ struct alignas(16) list_part {
 };
 
 template <class Line>
-struct shortlists {
+struct candidate_lists {
   static constexpr std::int32_t parts_per_row = warp_lanes / list_part<Line>::length;
 
   list_part<Line>* parts;
   double* bounds;
 
-  KUHN_HOST_DEVICE shortlists(device_arena& memory, std::int32_t most_rows)
+  KUHN_HOST_DEVICE candidate_lists(device_arena& memory, std::int32_t most_rows)
       : parts(memory.take<list_part<Line>>(std::int64_t{most_rows} * parts_per_row)),
         bounds(memory.take<double>(most_rows)) {}
 
   /// Of a column that is in the row's list.
   KUHN_DEVICE double cost(std::int32_t row, std::int32_t col) const {
     constexpr std::int32_t length = list_part<Line>::length;
-    const std::int32_t place = row * warp_lanes + shuffle_in_run(col) % warp_lanes;
+    const std::int32_t place = row * warp_lanes + shuffle_in_span(col) % warp_lanes;
     return ieee::to_double(parts[place / length].costs[place % length]);
   }
 
@@ -67,22 +67,22 @@ struct shortlists {
     }
   }
 
-  /// As `scan`, over the lists of the rows `row_at(0)` to `row_at(count - 1)`.
+  /// As `row_reduce`, over the lists of the rows `row_at(0)` to `row_at(count - 1)`.
   template <class Result, class RowAt, class Add, class Finish>
-  KUHN_DEVICE void scan(const crew& team, std::int32_t count, RowAt row_at, Add add,
-                        Finish finish) const {
-    KUHN_COUNT(lists_read, team.rank() == 0 ? count : 0);
+  KUHN_DEVICE void row_reduce(const multi_block_group& group, std::int32_t count, RowAt row_at,
+                              Add add, Finish finish) const {
+    KUHN_COUNT(lists_read, group.rank() == 0 ? count : 0);
     std::int32_t shift = 0;
-    while (1 << shift < parts_per_row && count << (shift + 1) <= team.size()) ++shift;
+    while (1 << shift < parts_per_row && count << (shift + 1) <= group.size()) ++shift;
     const std::int32_t slice = lane_number() & ((1 << shift) - 1);
     KUHN_ROLLED
-    for (std::int32_t at = team.spread_rank() >> shift; at - (lane_number() >> shift) < count;
-         at += team.size() >> shift) {
+    for (std::int32_t at = group.spread_rank() >> shift; at - (lane_number() >> shift) < count;
+         at += group.size() >> shift) {
       const std::int32_t row = at < count ? row_at(at) : unmatched;
       Result own;
       const auto visit = [&](double cost, std::int32_t col) { add(own, cost, row, col); };
       if (row != unmatched) for_each_entry(row, visit, slice, 1 << shift);
-      own = crew::lanes().merge_runs(own, 1 << shift);
+      own = multi_block_group::lanes().merge_spans(own, 1 << shift);
       if (row != unmatched && slice == 0) finish(own, row);
     }
   }
@@ -91,7 +91,7 @@ struct shortlists {
 /// The rows whose lists are to be made afresh, and at what prices.
 template <class Line>
 struct refresh_order {
-  shortlists<Line> lists;
+  candidate_lists<Line> lists;
   const std::int32_t* rows;
   std::int32_t count;
   std::int32_t cols;
@@ -109,7 +109,7 @@ struct refresh_order {
 /// By one warp. An invalid cost is listed as minus infinity.
 template <class Lines, class Line>
 KUHN_DEVICE void make_list(const Lines& lines, const refresh_order<Line>& order, std::int32_t row) {
-  constexpr int batch = Lines::has_batches ? crew::loaded_bytes / sizeof(Line) : 1;
+  constexpr int batch = Lines::has_batches ? multi_block_group::loaded_bytes / sizeof(Line) : 1;
   double best = infinity;
   double second = infinity;
   auto best_cost = static_cast<Line>(infinity);
@@ -122,13 +122,13 @@ KUHN_DEVICE void make_list(const Lines& lines, const refresh_order<Line>& order,
     double v[batch];
 #pragma unroll
     for (int step = 0; step < batch; ++step) {
-      cols[step] = lesser(shuffle_in_run(first + step * warp_lanes), order.cols - 1);
+      cols[step] = lesser(shuffle_in_span(first + step * warp_lanes), order.cols - 1);
       v[step] = order.v[cols[step]];
     }
     lines.load(row, cols, costs);
 #pragma unroll
     for (int step = 0; step < batch; ++step) {
-      const std::int32_t col = shuffle_in_run(first + step * warp_lanes);
+      const std::int32_t col = shuffle_in_span(first + step * warp_lanes);
       const Line cost = ieee::max(costs[step], static_cast<Line>(-infinity));
       const double value = value_of(ieee::to_double(cost), v[step], order.noise, row, col);
       if (col >= order.cols || value > second || value == infinity) continue;
@@ -144,7 +144,7 @@ KUHN_DEVICE void make_list(const Lines& lines, const refresh_order<Line>& order,
   list_part<Line>& part = order.lists.parts[(row * warp_lanes + lane_number()) / length];
   part.costs[lane_number() % length] = best_cost;
   part.cols[lane_number() % length] = best_col;
-  const double bound = from_ordered_key(crew::lanes().least(ordered_key(second)));
+  const double bound = from_ordered_key(multi_block_group::lanes().least(ordered_key(second)));
   if (lane_number() == 0) order.lists.bounds[row] = bound;
 }
 

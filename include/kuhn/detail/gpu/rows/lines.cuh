@@ -50,7 +50,7 @@ struct memory_lines {
       }
     });
 #pragma unroll
-    for (Line& cost : costs) cost = reading::apply_rules<Line>(cost, sign, forbids_nan);
+    for (Line& cost : costs) cost = cost_transform::apply_rules<Line>(cost, sign, forbids_nan);
   }
 };
 
@@ -61,7 +61,7 @@ struct general_lines {
   static constexpr bool has_batches = false;
 
   Problem source;
-  const reading& read;
+  const cost_transform& read;
   bool is_turned;
 
   KUHN_DEVICE static bool has_contiguous_rows() { return false; }
@@ -119,7 +119,8 @@ class line_source {
  public:
   using line_type = typename Problem::line_type;
 
-  KUHN_DEVICE line_source(const Problem& costs, const reading& read) : costs_(costs), read_(read) {
+  KUHN_DEVICE line_source(const Problem& costs, const cost_transform& read)
+      : costs_(costs), read_(read) {
     if constexpr (is_in_memory) {
       const stored_matrix<unsigned char>& bytes = costs.matrix.bytes;
       const std::int64_t along = costs.is_transposed ? bytes.row_stride : bytes.col_stride;
@@ -129,7 +130,7 @@ class line_source {
                  costs.matrix.tag,
                  ieee::from_double<float>(read.factor),
                  read.nan_is_forbidden};
-      uses_memory_ = read.kind == reading::stage::as_given && memory_.col_stride == along;
+      uses_memory_ = read.kind == cost_transform::stage::as_given && memory_.col_stride == along;
     }
   }
 
@@ -180,7 +181,7 @@ class line_source {
                                       element_types<line_type>>;
 
   const Problem& costs_;
-  const reading& read_;
+  const cost_transform& read_;
   memory_lines<line_type, elements> memory_{};
   bool uses_memory_ = false;
   bool is_turned_ = false;
@@ -188,7 +189,7 @@ class line_source {
 
 /// Searches read a column for all rows at once, so a square goes whichever way makes its columns
 /// contiguous. Under a limit it goes as on the host, so that the same side's duals hold the limit.
-/// So it does for a crew, which reads whole rows.
+/// So it does for a multi-block group, which reads whole rows.
 template <class Matrix>
 KUHN_DEVICE problem<Matrix> orient(const Matrix& matrix, const extent& size, bool goes_as_on_host) {
   problem<Matrix> costs = short_side_first(matrix, size);

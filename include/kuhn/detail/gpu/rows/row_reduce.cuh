@@ -59,30 +59,30 @@ struct two_lowest {
 };
 
 /// The base-2 logarithm of the lanes for each row.
-template <int Batch, class Team, class Lines>
-KUHN_DEVICE std::int32_t row_shift(const Team& team, const Lines& lines, std::int32_t rows,
+template <int Batch, class Group, class Lines>
+KUHN_DEVICE std::int32_t row_shift(const Group& group, const Lines& lines, std::int32_t rows,
                                    std::int32_t cols) {
   // Either way a warp's load covers whole 32-byte sectors: 4 rows of 8 columns, or 8 rows of 4.
   const std::int32_t coalescing = lines.has_contiguous_rows() ? 3 : 2;
   std::int32_t shift = 0;
-  while (2 << shift <= team.lanes().width && Batch << shift < cols &&
-         (rows <= team.size() >> (shift + 1) || (shift < coalescing && 16 << shift < cols))) {
+  while (2 << shift <= group.lanes().width && Batch << shift < cols &&
+         (rows <= group.size() >> (shift + 1) || (shift < coalescing && 16 << shift < cols))) {
     ++shift;
   }
   return shift;
 }
 
-template <class Team, class Lines, class Pass>
-KUHN_DEVICE void scan_lines(const Team& team, const Lines& lines, Pass& pass) {
+template <class Group, class Lines, class Pass>
+KUHN_DEVICE void scan_lines(const Group& group, const Lines& lines, Pass& pass) {
   constexpr int batch =
-      Lines::has_batches ? Team::loaded_bytes / sizeof(typename Lines::line_type) : 1;
-  const std::int32_t shift = row_shift<batch>(team, lines, pass.row_count, pass.col_count);
+      Lines::has_batches ? Group::loaded_bytes / sizeof(typename Lines::line_type) : 1;
+  const std::int32_t shift = row_shift<batch>(group, lines, pass.row_count, pass.col_count);
   const std::int32_t lanes = 1 << shift;
-  const std::int32_t slice = team.rank() & (lanes - 1);
-  const std::int32_t place_in_warp = (team.rank() % warp_lanes) >> shift;
+  const std::int32_t slice = group.rank() & (lanes - 1);
+  const std::int32_t place_in_warp = (group.rank() % warp_lanes) >> shift;
   // A warp's lanes stay together for the merge, even past the last row.
-  for (std::int32_t at = team.rank() >> shift; at - place_in_warp < pass.row_count;
-       at += team.size() >> shift) {
+  for (std::int32_t at = group.rank() >> shift; at - place_in_warp < pass.row_count;
+       at += group.size() >> shift) {
     const bool has_row = at < pass.row_count;
     const std::int32_t row = has_row ? pass.row(at) : 0;
     const std::int32_t end = has_row ? pass.col_count : 0;
@@ -102,17 +102,17 @@ KUHN_DEVICE void scan_lines(const Team& team, const Lines& lines, Pass& pass) {
         pass.add(own, costs[step], row, lesser(next, end - 1), next < end);
       }
     }
-    own = team.lanes().merge_runs(own, lanes);
+    own = group.lanes().merge_spans(own, lanes);
     if (has_row && slice == 0) pass.finish(own, row);
   }
 }
 
 /// Has no barrier of its own.
-template <class Team, class Source, class Pass>
-KUHN_DEVICE void scan(const Team& team, const Source& source, Pass& pass) {
-  KUHN_COUNT(scans, team.rank() == 0);
-  KUHN_COUNT(costs_read, team.rank() == 0 ? std::int64_t{pass.row_count} * pass.col_count : 0);
-  source.with_lines([&](const auto& lines) { scan_lines(team, lines, pass); });
+template <class Group, class Source, class Pass>
+KUHN_DEVICE void row_reduce(const Group& group, const Source& source, Pass& pass) {
+  KUHN_COUNT(scans, group.rank() == 0);
+  KUHN_COUNT(costs_read, group.rank() == 0 ? std::int64_t{pass.row_count} * pass.col_count : 0);
+  source.with_lines([&](const auto& lines) { scan_lines(group, lines, pass); });
 }
 
 }  // namespace kuhn::detail::gpu

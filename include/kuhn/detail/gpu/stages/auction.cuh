@@ -18,24 +18,25 @@ class auction {
   static constexpr bool is_integer = std::is_integral_v<typename Problem::value_type>;
 
  public:
-  KUHN_DEVICE auction(list_market<Problem>& all, double cap)
-      : all_(all), team_(all.team), state_(all.state), terms_{0, 0, cap, 0, 0} {}
+  KUHN_DEVICE auction(list_state<Problem>& all, double cap)
+      : all_(all), group_(all.group), state_(all.state), terms_{0, 0, cap, 0, 0} {}
 
   /// Returns false, with nothing changed, if the costs have no scale to go by, or if a search has
-  /// shown that rows must take fillers. They do that quickest from prices that started at zero.
+  /// shown that rows must take big-M costs. They do that quickest from prices that started at zero.
   KUHN_DEVICE bool plan(double spread, bool is_crowded, double longest_path) {
     spread_ = spread;
     first_depth_ = lesser(typical_depth(all_), spread_);
     terms_.epsilon = is_crowded ? spread_ * schedule::first_epsilon_of_spread
                                 : first_depth_ * schedule::first_epsilon;
-    if (!(terms_.epsilon > 0) || longest_path > spread_ * schedule::filler_spreads) return false;
+    if (!(terms_.epsilon > 0) || longest_path > spread_ * schedule::big_m_spreads) return false;
     // Sorting the columns must not cost more than a few passes.
     if (is_crowded && state_.limit == infinity && state_.cols / 16 <= state_.rows) try_guess();
     return true;
   }
 
   /// Epsilon first rises until a phase can finish, then falls until prices move little within the
-  /// lists. A last phase at epsilon 0 leaves the duals exact, though some columns may be stranded.
+  /// lists. A last phase at epsilon 0 leaves the duals exact, though some columns may be priced but
+  /// free.
   KUHN_DEVICE void run() {
     const std::int32_t few = few_rows();
     double depth = first_depth_;
@@ -62,7 +63,7 @@ class auction {
       is_rising = false;
       const bool may_go_on = phase < schedule::most_phases;
       const bool may_repeat = may_go_on && repeats < schedule::most_repeats;
-      repeats = may_repeat && has_many_stranded(end.free) ? repeats + 1 : 0;
+      repeats = may_repeat && has_many_priced_free(end.free) ? repeats + 1 : 0;
       if (repeats > 0) continue;
       depth = lesser(typical_depth(all_), spread_);
       terms_.epsilon =
@@ -82,10 +83,10 @@ class auction {
     if (gain < terms_.epsilon) {
       const double finest = is_integer ? 0.2 : first_depth_ * schedule::finest_epsilon;
       terms_.epsilon = gain + finest > 0 ? greater(gain, finest) : terms_.epsilon;
-      for_each_own(team_, state_.cols,
+      for_each_own(group_, state_.cols,
                    [&](std::int32_t col) { state_.v[col] = all_.trial_v[col]; });
     } else {
-      for_each_own(team_, state_.rows,
+      for_each_own(group_, state_.rows,
                    [&](std::int32_t row) { all_.lists.bounds[row] = -infinity; });
     }
   }
@@ -115,9 +116,9 @@ class auction {
                                     : schedule::spare_phase_turns + 2 * state_.rows / few_rows());
     phase_end end;
     for (bool is_first = true;; is_first = false) {
-      end.refreshed += refresh_worn_lists(all_, terms_);
+      end.refreshed += refresh_stale_lists(all_, terms_);
       if (is_first) {
-        team_.sync();
+        group_.sync();
         release_unhappy_rows(all_, terms_);
       }
       end.free = run_list_bids(all_, terms_, queue_free_rows(all_)).free();
@@ -127,25 +128,25 @@ class auction {
     }
   }
 
-  KUHN_DEVICE bool has_many_stranded(std::int32_t free_rows) {
-    const std::int32_t stranded = count_where(team_, state_.cols, [&](std::int32_t col) {
+  KUHN_DEVICE bool has_many_priced_free(std::int32_t free_rows) {
+    const std::int32_t priced_free = count_where(group_, state_.cols, [&](std::int32_t col) {
       return state_.row_of_col[col] == unmatched && state_.v[col] < -terms_.epsilon;
     });
-    return stranded > free_rows + 3 * terms_.tolerated_free;
+    return priced_free > free_rows + 3 * terms_.tolerated_free;
   }
 
   /// To within `precision`, the price of the dearest column that an optimum would leave unmatched.
   KUHN_DEVICE double spare_price(double highest, double precision) {
-    const std::int32_t spare = state_.cols - count_where(team_, state_.rows, [&](std::int32_t row) {
-                                 return !all_.is_dropped(row);
-                               });
+    const std::int32_t spare =
+        state_.cols -
+        count_where(group_, state_.rows, [&](std::int32_t row) { return !all_.is_dropped(row); });
     if (spare == 0) return 0;
     double low = 0;
     double high = highest;
     for (std::int32_t step = 0; step < 24 && high - low > precision; ++step) {
       const double middle = step == 0 ? 0 : (low + high) / 2;
       const auto is_cheap = [&](std::int32_t col) { return -state_.v[col] <= middle; };
-      (count_where(team_, state_.cols, is_cheap) >= spare ? high : low) = middle;
+      (count_where(group_, state_.cols, is_cheap) >= spare ? high : low) = middle;
     }
     return high;
   }
@@ -155,28 +156,28 @@ class auction {
   /// noise to suit the new epsilon.
   KUHN_DEVICE void reprice(double extra) {
     double highest = 0;
-    for_each_own(team_, state_.cols,
+    for_each_own(group_, state_.cols,
                  [&](std::int32_t col) { highest = greater(-state_.v[col], highest); });
-    highest = team_.sync_and_max(highest);
+    highest = group_.sync_and_max(highest);
     all_.peak = greater(highest, all_.peak);
     const double level = spare_price(highest, greater(terms_.noise, terms_.epsilon) / 8) + extra;
     const bool must_be_whole = is_integer && terms_.epsilon == 0;
     const auto rounded = [&](double value) { return must_be_whole ? ::floor(value) : value; };
-    for_each_own(team_, state_.cols, [&](std::int32_t col) {
+    for_each_own(group_, state_.cols, [&](std::int32_t col) {
       state_.v[col] = rounded(lesser(state_.v[col] + level, 0.0));
     });
     const double noise = terms_.epsilon;
     const double fall = level + greater(terms_.noise - noise, 0.0);
-    for_each_own(team_, state_.rows, [&](std::int32_t row) {
+    for_each_own(group_, state_.rows, [&](std::int32_t row) {
       all_.lists.bounds[row] = rounded(all_.lists.bounds[row] - fall);
     });
     terms_.noise = noise;
-    team_.sync();
+    group_.sync();
   }
 
-  list_market<Problem>& all_;
-  crew& team_;
-  const market& state_;
+  list_state<Problem>& all_;
+  multi_block_group& group_;
+  const dual_state& state_;
   bidding_terms terms_;
   double spread_ = 0;
   double first_depth_ = 0;

@@ -17,7 +17,8 @@ KUHN_DEVICE std::uint32_t bid_key(double margin, std::int32_t row) {
 }
 
 template <class Value>
-KUHN_DEVICE void place_bid(const market& state, std::int32_t row, const two_lowest<Value>& values) {
+KUHN_DEVICE void place_bid(const dual_state& state, std::int32_t row,
+                           const two_lowest<Value>& values) {
   const double best = ieee::to_double(values.first.best);
   state.note[row].next_col = unmatched;
   if (!(best < state.limit)) {
@@ -36,7 +37,7 @@ KUHN_DEVICE void place_bid(const market& state, std::int32_t row, const two_lowe
 
 /// The first pass: converts, checks and copies each cost, and has every row bid at zero prices.
 template <class Line>
-struct opening_pass : listed_rows {
+struct row_reduction_pass : listed_rows {
   using result = two_lowest<Line>;
   tile<Line> copy;
   /// Infinite if a cost is invalid.
@@ -82,37 +83,37 @@ struct bidding_pass : listed_rows {
 
 /// Starts from nothing. Returns the largest magnitude among the rows' best costs, which is infinite
 /// if any cost is invalid.
-template <class Team, class Source, class Line>
-KUHN_DEVICE double open_bidding(Team& team, const market& state, const Source& lines,
-                                const tile<Line>& copy) {
-  for_each_own(team, state.cols, [&](std::int32_t col) {
+template <class Group, class Source, class Line>
+KUHN_DEVICE double reduce_rows(Group& group, const dual_state& state, const Source& lines,
+                               const tile<Line>& copy) {
+  for_each_own(group, state.cols, [&](std::int32_t col) {
     state.row_of_col[col] = unmatched;
     state.v[col] = 0;
     state.claim[col] = unclaimed;
   });
-  team.sync();
-  opening_pass<Line> pass{{state, state.rows, state.cols}, copy};
-  scan(team, lines, pass);
-  return team.sync_and_max(pass.largest_best);
+  group.sync();
+  row_reduction_pass<Line> pass{{state, state.rows, state.cols}, copy};
+  row_reduce(group, lines, pass);
+  return group.sync_and_max(pass.largest_best);
 }
 
-/// Settles the opening bids, then runs up to `rounds` more. Returns how many rows are left free.
-template <class Team, class Source>
-KUHN_DEVICE std::int32_t run_bids(Team& team, const market& state, const Source& lines,
+/// Settles the initial bids, then runs up to `rounds` more. Returns how many rows are left free.
+template <class Group, class Source>
+KUHN_DEVICE std::int32_t run_bids(Group& group, const dual_state& state, const Source& lines,
                                   double bid_cap, std::int32_t rounds) {
   for (std::int32_t bidders = state.rows;; --rounds) {
-    for_each_own(team, bidders, [&](std::int32_t at) {
+    for_each_own(group, bidders, [&](std::int32_t at) {
       const std::int32_t row = state.list[at].index;
       const std::int32_t col = state.note[row].next_col;
       if (col == unmatched || state.claim[col] != bid_key(state.note[row].distance, row)) return;
       state.buy(row, col, lesser(state.note[row].distance, bid_cap));
     });
-    team.sync();
-    bidders = list_free_rows(team, state);
+    group.sync();
+    bidders = list_free_rows(group, state);
     if (bidders == 0 || rounds <= 0) return bidders;
     bidding_pass pass{{state, bidders, state.cols}};
-    scan(team, lines, pass);
-    team.sync();
+    row_reduce(group, lines, pass);
+    group.sync();
   }
 }
 

@@ -1,5 +1,5 @@
-// Bids from shortlists, by all free rows at once. With epsilon 0 they keep the duals exact; above 0
-// they are an auction's.
+// Bids from candidate lists, by all free rows at once. With epsilon 0 they keep the duals exact;
+// above 0 they are an auction's.
 #pragma once
 
 #include <cstdint>
@@ -29,34 +29,34 @@ struct standing {
 };
 
 template <class Problem, class Finish>
-KUHN_DEVICE void review_rows(list_market<Problem>& all, double noise, Finish finish) {
-  const market& state = all.state;
+KUHN_DEVICE void review_rows(list_state<Problem>& all, double noise, Finish finish) {
+  const dual_state& state = all.state;
   const auto add = [&](standing& values, double cost, std::int32_t row, std::int32_t col) {
     const double value = value_of(cost, state.v[col], noise, row, col);
     values.merge(col == state.col_of_row[row] ? standing{value, infinity}
                                               : standing{infinity, value});
   };
-  all.template scan_all_lists<standing>(add, finish);
+  all.template reduce_all_lists<standing>(add, finish);
 }
 
 /// Also the lists of rows that are matched for now, or each eviction would hold up the bidding.
 /// Has no barrier after the refreshing. Returns how many there were.
 template <class Problem>
-KUHN_DEVICE std::int32_t refresh_worn_lists(list_market<Problem>& all, const bidding_terms& terms) {
+KUHN_DEVICE std::int32_t refresh_stale_lists(list_state<Problem>& all, const bidding_terms& terms) {
   review_rows(all, terms.noise, [&](const standing& values, std::int32_t row) {
     if (lesser(values.other, all.state.limit) > all.lists.bounds[row]) all.queue.push(row);
   });
-  const std::int32_t worn = all.close_queue();
-  all.refresh(worn, all.state.v, terms.noise);
-  return worn;
+  const std::int32_t stale = all.close_queue();
+  all.refresh(stale, all.state.v, terms.noise);
+  return stale;
 }
 
-/// Frees every row that is more than epsilon from its best choice. No list may be worn. Each u
+/// Frees every row that is more than epsilon from its best choice. No list may be stale. Each u
 /// becomes feasible if epsilon is 0. Until the next barrier, a thread may look only at its own
 /// rows.
 template <class Problem>
-KUHN_DEVICE void release_unhappy_rows(list_market<Problem>& all, const bidding_terms& terms) {
-  const market& state = all.state;
+KUHN_DEVICE void release_unhappy_rows(list_state<Problem>& all, const bidding_terms& terms) {
+  const dual_state& state = all.state;
   review_rows(all, terms.noise, [&](const standing& values, std::int32_t row) {
     const double best = lesser(lesser(values.own, values.other), state.limit);
     const double bound = lesser(best, all.lists.bounds[row]);
@@ -66,8 +66,8 @@ KUHN_DEVICE void release_unhappy_rows(list_market<Problem>& all, const bidding_t
     state.u[row] = best;
     state.note[row].mark = best < state.limit ? row_mark::none : row_mark::dropped;
   });
-  all.team.sync();
-  for_each_own(all.team, state.rows, [&](std::int32_t row) {
+  all.group.sync();
+  for_each_own(all.group, state.rows, [&](std::int32_t row) {
     const std::int32_t col = state.col_of_row[row];
     if (col == state.note[row].next_col) return;
     state.row_of_col[col] = unmatched;
@@ -88,8 +88,8 @@ struct bidders {
 };
 
 template <class Problem>
-KUHN_DEVICE bidders queue_free_rows(list_market<Problem>& all, call_site site = {}) {
-  for_each_own(all.team, all.state.rows, [&](std::int32_t row) {
+KUHN_DEVICE bidders queue_free_rows(list_state<Problem>& all, call_site site = {}) {
+  for_each_own(all.group, all.state.rows, [&](std::int32_t row) {
     if (all.state.is_free(row)) all.queue.push(row);
   });
   return {all.close_queue(site), 0};
@@ -97,9 +97,9 @@ KUHN_DEVICE bidders queue_free_rows(list_market<Problem>& all, call_site site = 
 
 /// The queued rows bid. The losers and the evicted take their place.
 template <class Problem>
-KUHN_DEVICE bidders bid_once(list_market<Problem>& all, const bidding_terms& terms, bidders now) {
-  KUHN_COUNT(bid_rounds, all.team.rank() == 0);
-  const market& state = all.state;
+KUHN_DEVICE bidders bid_once(list_state<Problem>& all, const bidding_terms& terms, bidders now) {
+  KUHN_COUNT(bid_rounds, all.group.rank() == 0);
+  const dual_state& state = all.state;
   const std::int32_t* const rows = all.queue.rows();
   const auto key_of = [stamp = ~all.queue.turn](double margin, std::int32_t row) {
     return static_cast<unsigned long long>(stamp) << 32 | bid_key(margin, row);
@@ -123,12 +123,12 @@ KUHN_DEVICE bidders bid_once(list_market<Problem>& all, const bidding_terms& ter
     state.note[row].distance = margin;
     atomicMin(all.best_bid + values.first.col(row), key_of(margin, row));
   };
-  all.lists.template scan<two_lowest<double>>(
-      all.team, now.active, [&](std::int32_t at) { return rows[at]; }, add, bid);
-  all.team.sync();
+  all.lists.template row_reduce<two_lowest<double>>(
+      all.group, now.active, [&](std::int32_t at) { return rows[at]; }, add, bid);
+  all.group.sync();
 
   std::int32_t waiting = 0;
-  for_each_own(all.team, now.active, [&](std::int32_t at) {
+  for_each_own(all.group, now.active, [&](std::int32_t at) {
     const std::int32_t row = rows[at];
     const std::int32_t col = state.note[row].next_col;
     if (col == unmatched) {
@@ -141,14 +141,14 @@ KUHN_DEVICE bidders bid_once(list_market<Problem>& all, const bidding_terms& ter
         wins ? state.buy(row, col, lesser(margin, terms.cap) + terms.epsilon) : row;
     if (loser != unmatched) all.queue.push(loser);
   });
-  bidders next = all.team.reduce(bidders{all.queue.close(all.team), waiting});
+  bidders next = all.group.reduce(bidders{all.queue.close(all.group), waiting});
   next.waiting += now.waiting;
   return next;
 }
 
 /// Rounds of bids, until most free rows wait. The last few bidders are left to one block.
 template <class Problem>
-KUHN_DEVICE bidders run_list_bids(list_market<Problem>& all, const bidding_terms& terms,
+KUHN_DEVICE bidders run_list_bids(list_state<Problem>& all, const bidding_terms& terms,
                                   bidders now) {
   struct handover {
     bidders left;
@@ -161,14 +161,14 @@ KUHN_DEVICE bidders run_list_bids(list_market<Problem>& all, const bidding_terms
          (terms.epsilon == 0 || now.waiting <= 2 * now.active)) {
     if (!is_alone && now.active <= all.allowed.lone_block_bidders) {
       is_alone = true;
-      if (!all.team.go_alone()) break;
+      if (!all.group.go_alone()) break;
     }
-    KUHN_COUNT(lone_bid_rounds, is_alone && all.team.rank() == 0);
+    KUHN_COUNT(lone_bid_rounds, is_alone && all.group.rank() == 0);
     now = bid_once(all, terms, now);
   }
   if (!is_alone) return now;
-  all.team.rejoin();
-  const handover latest = all.team.reduce(handover{now, all.queue.turn});
+  all.group.rejoin();
+  const handover latest = all.group.reduce(handover{now, all.queue.turn});
   all.queue.turn = latest.turn;
   return latest.left;
 }

@@ -1,6 +1,6 @@
-// The search of paths.cuh, on shortlists, by policy iteration. In a round each row picks the best
-// next column in its list. Then the paths that those choices form are summed by pointer jumping,
-// since near an optimum they run to hundreds of steps.
+// The search of paths.cuh, on candidate lists, by policy iteration. In a round each row picks the
+// best next column in its list. Then the paths that those choices form are summed by pointer
+// jumping, since near an optimum they run to hundreds of steps.
 //
 // A row whose distance passes its bound gets a new list, at the prices that the search would leave,
 // so the paths are those of the whole matrix.
@@ -17,29 +17,29 @@ namespace kuhn::detail::gpu {
 template <class Problem>
 class list_search {
  public:
-  KUHN_DEVICE explicit list_search(list_market<Problem>& all) : all_(all), state_(all.state) {}
+  KUHN_DEVICE explicit list_search(list_state<Problem>& all) : all_(all), state_(all.state) {}
 
-  /// Starts each row on its way out at the limit. Returns how many rows are free.
+  /// Starts each row on its dummy column at the limit. Returns how many rows are free.
   KUHN_DEVICE std::int32_t start() {
-    for_each_own(all_.team, state_.cols, [&](std::int32_t col) {
+    for_each_own(all_.group, state_.cols, [&](std::int32_t col) {
       const std::int32_t row = state_.row_of_col[col];
-      const double distance = row == unmatched ? 0 : way_out(row);
+      const double distance = row == unmatched ? 0 : dummy_column(row);
       state_.claim[col] = unclaimed;
       all_.trial_v[col] = state_.v[col];
-      all_.tolls[col] = distance - state_.v[col];
-      legs(0)[col] = legs(1)[col] = {distance, col, true};
+      all_.labels[col] = distance - state_.v[col];
+      segments(0)[col] = segments(1)[col] = {distance, col, true};
     });
     std::int32_t free_rows = 0;
-    for_each_own(all_.team, state_.rows, [&](std::int32_t row) {
-      all_.steps[row] = {way_out(row), unmatched, unmatched, false};
+    for_each_own(all_.group, state_.rows, [&](std::int32_t row) {
+      all_.steps[row] = {dummy_column(row), unmatched, unmatched, false};
       free_rows += state_.is_free(row) ? 1 : 0;
     });
-    return all_.team.sync_and_sum(free_rows);
+    return all_.group.sync_and_sum(free_rows);
   }
 
   /// Returns the distance of the farthest free row, or NaN if lists do not suit these costs.
   KUHN_DEVICE double find_paths() {
-    KUHN_COUNT(searches, all_.team.rank() == 0);
+    KUHN_COUNT(searches, all_.group.rank() == 0);
     // Far more than any search has needed: it only makes sure that rounding cannot keep one going.
     const std::int64_t last_round = rounds_ + 4 * std::int64_t{state_.rows} + 1024;
     bool has_new_lists = false;
@@ -55,23 +55,23 @@ class list_search {
       if (doubtful == 0) return made.length;
       if (refreshes++ == all_.allowed.search_refreshes) return not_a_number;
       all_.refresh(doubtful, all_.trial_v, 0);
-      all_.team.sync();
+      all_.group.sync();
       has_new_lists = true;
     }
   }
 
   /// Raises the prices by up to `length`, and takes one path from each tree.
   KUHN_DEVICE void augment(double length) {
-    for_each_own(all_.team, state_.rows, [&](std::int32_t row) {
+    for_each_own(all_.group, state_.rows, [&](std::int32_t row) {
       state_.note[row].root = no_path;
       if (all_.is_dropped(row)) return;
       raise_price(state_, row, length);
       if (!state_.is_free(row)) return;
       const std::int32_t col = all_.steps[row].col;
-      claim_root(state_, row, col == unmatched ? unmatched : legs(passes_)[col].end);
+      claim_root(state_, row, col == unmatched ? unmatched : segments(passes_)[col].end);
     });
-    all_.team.sync();
-    for_each_own(all_.team, state_.rows, [&](std::int32_t row) {
+    all_.group.sync();
+    for_each_own(all_.group, state_.rows, [&](std::int32_t row) {
       if (!has_won_root(state_, row)) return;
       for (; row != unmatched && all_.steps[row].col != unmatched; row = all_.steps[row].holder) {
         KUHN_COUNT(path_steps, 1);
@@ -79,7 +79,7 @@ class list_search {
       }
       if (row != unmatched) state_.drop(row);
     });
-    all_.team.sync();
+    all_.group.sync();
   }
 
   /// So far, over all searches. Each ends at a barrier.
@@ -96,9 +96,11 @@ class list_search {
     }
   };
 
-  KUHN_DEVICE leg* legs(std::uint32_t pass) const { return all_.legs + pass % 2 * state_.cols; }
+  KUHN_DEVICE path_segment* segments(std::uint32_t pass) const {
+    return all_.segments + pass % 2 * state_.cols;
+  }
 
-  KUHN_DEVICE double way_out(std::int32_t row) const {
+  KUHN_DEVICE double dummy_column(std::int32_t row) const {
     return greater(state_.limit - state_.u[row], 0.0);
   }
 
@@ -108,15 +110,15 @@ class list_search {
     return length < (is_exact ? than : than * (1 - 0x1p-48));
   }
 
-  /// Leaves each held column's first leg beside the whole ones.
+  /// Leaves each held column's first segment beside the whole ones.
   KUHN_DEVICE progress choose_steps() {
-    KUHN_COUNT(search_rounds, all_.team.rank() == 0);
+    KUHN_COUNT(search_rounds, all_.group.rank() == 0);
     ++rounds_;
-    const leg* const whole = legs(passes_);
+    const path_segment* const whole = segments(passes_);
     progress own;
     const auto add = [&](lowest<double>& cheapest, double cost, std::int32_t row,
                          std::int32_t col) {
-      const double value = cost + all_.tolls[col];
+      const double value = cost + all_.labels[col];
       if (value > cheapest.best || col == state_.col_of_row[row]) return;
       cheapest.merge({value, tie_rank(row, col)});
     };
@@ -140,34 +142,34 @@ class list_search {
         own.length = greater(distance, own.length);
       } else {
         const bool gives_up = next.col == unmatched;
-        legs(passes_ + 1)[held] = {next.slack, gives_up ? held : next.col, gives_up};
+        segments(passes_ + 1)[held] = {next.slack, gives_up ? held : next.col, gives_up};
       }
     };
-    all_.template scan_all_lists<lowest<double>>(add, choose);
-    return all_.team.reduce(own);
+    all_.template reduce_all_lists<lowest<double>>(add, choose);
+    return all_.group.reduce(own);
   }
 
-  /// Joins legs until each reaches its root. Returns false if they never would.
+  /// Joins segments until each reaches its root. Returns false if they never would.
   KUHN_DEVICE bool sum_paths() {
-    constexpr std::int32_t joined = schedule::joined_legs;
+    constexpr std::int32_t joined = schedule::joined_segments;
     ++passes_;
     for (std::int64_t reach = 1; reach <= state_.cols + 1; reach *= joined) {
-      KUHN_COUNT(jumps, all_.team.rank() == 0);
-      const leg* const before = legs(passes_);
-      leg* const after = legs(++passes_);
+      KUHN_COUNT(jumps, all_.group.rank() == 0);
+      const path_segment* const before = segments(passes_);
+      path_segment* const after = segments(++passes_);
       std::int32_t unfinished = 0;
-      for_each_own(all_.team, state_.cols, [&](std::int32_t col) {
-        leg path = before[col];
+      for_each_own(all_.group, state_.cols, [&](std::int32_t col) {
+        path_segment path = before[col];
         KUHN_ROLLED
         for (std::int32_t count = 1; count < joined && !path.is_whole; ++count) {
-          const leg rest = before[path.end];
+          const path_segment rest = before[path.end];
           path = {path.length + rest.length, rest.end, rest.is_whole};
         }
         after[col] = path;
-        all_.tolls[col] = path.length - state_.v[col];
+        all_.labels[col] = path.length - state_.v[col];
         unfinished += path.is_whole ? 0 : 1;
       });
-      if (all_.team.sync_and_sum(unfinished) == 0) return true;
+      if (all_.group.sync_and_sum(unfinished) == 0) return true;
     }
     return false;
   }
@@ -175,13 +177,13 @@ class list_search {
   /// Those that might do better on a column that is not in their list.
   KUHN_DEVICE std::int32_t queue_doubtful_rows(double length, bool has_trials) {
     double fall = 0;
-    for_each_own(all_.team, state_.cols, [&](std::int32_t col) {
-      const double v = state_.v[col] - lesser(legs(passes_)[col].length, length);
+    for_each_own(all_.group, state_.cols, [&](std::int32_t col) {
+      const double v = state_.v[col] - lesser(segments(passes_)[col].length, length);
       if (v > all_.trial_v[col]) fall = greater(v - all_.trial_v[col], fall);
       all_.trial_v[col] = v;
     });
-    if (has_trials) fall = all_.team.sync_and_max(fall);
-    for_each_own(all_.team, state_.rows, [&](std::int32_t row) {
+    if (has_trials) fall = all_.group.sync_and_max(fall);
+    for_each_own(all_.group, state_.rows, [&](std::int32_t row) {
       if (all_.is_dropped(row)) return;
       double& bound = all_.lists.bounds[row];
       if (all_.steps[row].is_on_trial) bound = fall < infinity ? bound - fall : -infinity;
@@ -192,8 +194,8 @@ class list_search {
     return all_.close_queue();
   }
 
-  list_market<Problem>& all_;
-  const market& state_;
+  list_state<Problem>& all_;
+  const dual_state& state_;
   std::uint32_t passes_ = 0;
   std::int64_t rounds_ = 0;
 };

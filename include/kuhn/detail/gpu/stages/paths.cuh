@@ -16,7 +16,7 @@
 
 namespace kuhn::detail::gpu {
 
-/// Finds the listed rows' cheapest free columns. Only a crew gives those a price.
+/// Finds the listed rows' cheapest free columns. Only a multi-block group gives those a price.
 template <class Line, bool HasPrices>
 struct exit_pass : listed_rows {
   using value_type = std::conditional_t<HasPrices, double, Line>;
@@ -39,7 +39,7 @@ struct exit_pass : listed_rows {
 /// Offers the listed columns to every row.
 struct offer_pass {
   using result = lowest<double>;
-  const market& state;
+  const dual_state& state;
   std::int32_t row_count;
   std::int32_t col_count;
   double farthest_free_row = 0;
@@ -71,40 +71,42 @@ struct offer_pass {
 };
 
 /// A column that is still free is still the cheapest, since free columns only get fewer.
-template <class Team, class Source>
-KUHN_DEVICE void find_exits(Team& team, const market& state, const Source& lines, bool is_first) {
-  const std::int32_t stale = list_rows(team, state, [&](std::int32_t row) {
+template <class Group, class Source>
+KUHN_DEVICE void find_exits(Group& group, const dual_state& state, const Source& lines,
+                            bool is_first) {
+  const std::int32_t stale = list_rows(group, state, [&](std::int32_t row) {
     if (state.note[row].mark == row_mark::dropped) return false;
     if (is_first) return true;
     return state.note[row].exit_col != unmatched &&
            state.row_of_col[state.note[row].exit_col] != unmatched;
   });
-  exit_pass<typename Source::line_type, Team::is_crew> pass{{state, stale, state.cols}};
-  scan(team, lines, pass);
-  team.sync();
+  exit_pass<typename Source::line_type, Group::is_multi_block> pass{{state, stale, state.cols}};
+  row_reduce(group, lines, pass);
+  group.sync();
 }
 
-/// The team's largest `value(row)`, or minus infinity.
-template <class Team, class Value>
-KUHN_DEVICE double largest_over_rows(Team& team, const market& state, Value value) {
+/// The group's largest `value(row)`, or minus infinity.
+template <class Group, class Value>
+KUHN_DEVICE double largest_over_rows(Group& group, const dual_state& state, Value value) {
   double largest = -infinity;
-  for_each_own(team, state.rows, [&](std::int32_t row) { largest = greater(value(row), largest); });
-  return team.sync_and_max(largest);
+  for_each_own(group, state.rows,
+               [&](std::int32_t row) { largest = greater(value(row), largest); });
+  return group.sync_and_max(largest);
 }
 
 /// The largest magnitude among the rows' duals and finite distances.
-template <class Team>
-KUHN_DEVICE double largest_finite_state(Team& team, const market& state) {
-  return largest_over_rows(team, state, [&](std::int32_t row) {
+template <class Group>
+KUHN_DEVICE double largest_finite_state(Group& group, const dual_state& state) {
+  return largest_over_rows(group, state, [&](std::int32_t row) {
     const double distance = state.note[row].distance;
     return greater(::fabs(state.u[row]), distance < infinity ? distance : 0);
   });
 }
 
-/// Starts each row on its direct way out. Returns a distance that no free row's will exceed.
-template <class Team>
-KUHN_DEVICE double start_paths(Team& team, const market& state) {
-  return largest_over_rows(team, state, [&](std::int32_t row) {
+/// Starts each row on its direct dummy column. Returns a distance that no free row's will exceed.
+template <class Group>
+KUHN_DEVICE double start_paths(Group& group, const dual_state& state) {
+  return largest_over_rows(group, state, [&](std::int32_t row) {
     if (state.note[row].mark == row_mark::dropped) {
       state.note[row].distance = 0;
       return -infinity;
@@ -122,19 +124,19 @@ KUHN_DEVICE double start_paths(Team& team, const market& state) {
 
 /// Makes exact the distances of the free rows and of all nearer ones. Offering every improved
 /// column at once (Bellman-Ford) takes few rounds; once that has used `eager_offers`, going nearest
-/// first (Dijkstra) bounds the rest of the work. Each round is taken from `patience`.
-template <class Team, class Source>
-KUHN_DEVICE void shorten_paths(Team& team, const market& state, const Source& lines, double bound,
-                               std::int32_t eager_offers, std::int32_t& patience) {
-  for (;; patience -= patience > 0 ? 1 : 0) {
+/// first (Dijkstra) bounds the rest of the work. Each round is taken from `work_budget`.
+template <class Group, class Source>
+KUHN_DEVICE void shorten_paths(Group& group, const dual_state& state, const Source& lines,
+                               double bound, std::int32_t eager_offers, std::int32_t& work_budget) {
+  for (;; work_budget -= work_budget > 0 ? 1 : 0) {
     double reach = infinity;
     if (eager_offers <= 0) {
-      reach = -largest_over_rows(team, state, [&](std::int32_t row) {
+      reach = -largest_over_rows(group, state, [&](std::int32_t row) {
         return state.note[row].mark == row_mark::queued ? -state.note[row].distance : -infinity;
       });
     }
     const std::int32_t offers = select_rows(
-        team, state,
+        group, state,
         [&](std::int32_t row) {
           const double distance = state.note[row].distance;
           return state.note[row].mark == row_mark::queued && distance < bound && distance <= reach;
@@ -149,14 +151,14 @@ KUHN_DEVICE void shorten_paths(Team& team, const market& state, const Source& li
     if (offers == 0) return;
     eager_offers -= offers;
     offer_pass pass{state, state.rows, offers};
-    scan(team, lines, pass);
-    bound = team.sync_and_max(pass.farthest_free_row);
+    row_reduce(group, lines, pass);
+    bound = group.sync_and_max(pass.farthest_free_row);
   }
 }
 
 /// The column that stands for the tree of a free row's path: the free one at its end, or that of
 /// the row which gives up. It is `unmatched` if the free row itself gives up.
-KUHN_DEVICE std::int32_t root_of_path(const market& state, std::int32_t row) {
+KUHN_DEVICE std::int32_t root_of_path(const dual_state& state, std::int32_t row) {
   std::int32_t root = unmatched;
   while (row != unmatched && state.note[row].next_col != unmatched) {
     root = state.note[row].next_col;
@@ -167,74 +169,74 @@ KUHN_DEVICE std::int32_t root_of_path(const market& state, std::int32_t row) {
 
 inline constexpr std::int32_t no_path = -2;
 
-KUHN_DEVICE void raise_price(const market& state, std::int32_t row, double length) {
+KUHN_DEVICE void raise_price(const dual_state& state, std::int32_t row, double length) {
   const double rise = lesser(state.note[row].distance, length);
   state.u[row] += rise;
   if (state.col_of_row[row] != unmatched) state.v[state.col_of_row[row]] -= rise;
 }
 
-KUHN_DEVICE void claim_root(const market& state, std::int32_t row, std::int32_t root) {
+KUHN_DEVICE void claim_root(const dual_state& state, std::int32_t row, std::int32_t root) {
   state.note[row].root = root;
   if (root >= 0) atomicMin(state.claim + root, static_cast<std::uint32_t>(row));
 }
 
-KUHN_DEVICE bool has_won_root(const market& state, std::int32_t row) {
+KUHN_DEVICE bool has_won_root(const dual_state& state, std::int32_t row) {
   const std::int32_t root = state.note[row].root;
   return root >= 0 ? state.claim[root] == static_cast<std::uint32_t>(row) : root != no_path;
 }
 
 /// Raises the prices by up to `length`, and takes one path from each tree.
-template <class Team>
-KUHN_DEVICE void augment(Team& team, const market& state, double length) {
-  for_each_own(team, state.rows, [&](std::int32_t row) {
+template <class Group>
+KUHN_DEVICE void augment(Group& group, const dual_state& state, double length) {
+  for_each_own(group, state.rows, [&](std::int32_t row) {
     raise_price(state, row, length);
     const bool has_path = state.is_free(row) && state.note[row].distance <= length;
     claim_root(state, row, has_path ? root_of_path(state, row) : no_path);
   });
-  team.sync();
-  for_each_own(team, state.rows, [&](std::int32_t row) {
+  group.sync();
+  for_each_own(group, state.rows, [&](std::int32_t row) {
     if (!has_won_root(state, row)) return;
     while (row != unmatched && state.note[row].next_col != unmatched) {
       row = state.take(row, state.note[row].next_col);
     }
     if (row != unmatched) state.drop(row);
   });
-  team.sync();
+  group.sync();
 }
 
 /// Matches or drops every free row, of which there must be one. Each search settles at least one.
-/// It gives up, as `cancelled`, after `patience` rounds, unless that is negative.
-template <class Team, class Source>
-KUHN_DEVICE attempt finish_by_paths(Team& team, market& state, const Source& lines,
+/// It gives up, as `cancelled`, after `work_budget` rounds, unless that is negative.
+template <class Group, class Source>
+KUHN_DEVICE attempt finish_by_paths(Group& group, dual_state& state, const Source& lines,
                                     bool may_drop_rows, std::int32_t eager_passes, double peak,
-                                    std::int32_t patience = -1) {
-  // A turned market's rows are the long side, of up to 2^30.
+                                    std::int32_t work_budget = -1) {
+  // A turned dual state's rows are the long side, of up to 2^30.
   const auto eager_offers = static_cast<std::int32_t>(
       lesser<std::int64_t>(std::int64_t{eager_passes} * state.rows, INT32_MAX));
   for (bool is_first = true;; is_first = false) {
-    if (patience == 0) return {status::cancelled, peak};
-    find_exits(team, state, lines, is_first);
-    shorten_paths(team, state, lines, start_paths(team, state), eager_offers, patience);
-    const double length = largest_over_rows(team, state, [&](std::int32_t row) {
+    if (work_budget == 0) return {status::cancelled, peak};
+    find_exits(group, state, lines, is_first);
+    shorten_paths(group, state, lines, start_paths(group, state), eager_offers, work_budget);
+    const double length = largest_over_rows(group, state, [&](std::int32_t row) {
       return state.is_free(row) && state.note[row].distance < infinity ? state.note[row].distance
                                                                        : -infinity;
     });
     if (length >= 0) {
       peak = greater(length, peak);
-      augment(team, state, length);
-      if (list_free_rows(team, state) == 0) return {status::optimal, peak};
+      augment(group, state, length);
+      if (list_free_rows(group, state) == 0) return {status::optimal, peak};
       continue;
     }
 
     // No free row has a path, unless its length overflowed: the peak tells the caller which.
-    const double largest = largest_finite_state(team, state);
+    const double largest = largest_finite_state(group, state);
     peak = greater(largest, peak);
     if (!may_drop_rows || state.limit < infinity || largest == infinity) {
       return {status::infeasible, peak};
     }
     // The matching cannot grow, and never shrinks. So whatever limit keeps the duals feasible picks
     // the cheapest of the largest matchings, and no forbidden pair is ever given a price.
-    state.limit = largest_over_rows(team, state, [&](std::int32_t row) { return state.u[row]; });
+    state.limit = largest_over_rows(group, state, [&](std::int32_t row) { return state.u[row]; });
     if (!(state.limit > -infinity)) return {status::infeasible, infinity};
   }
 }

@@ -13,26 +13,27 @@ namespace kuhn::detail::gpu {
 /// Calls `record(position, index)` so as to sort by `key`. Counting takes no more than a pass over
 /// the costs does, and needs no barrier.
 template <class Key, class Record>
-KUHN_DEVICE void sort_by_counting(const crew& team, std::int32_t count, Key key, Record record) {
+KUHN_DEVICE void sort_by_counting(const multi_block_group& group, std::int32_t count, Key key,
+                                  Record record) {
   KUHN_ROLLED
-  for (std::int32_t at = team.spread_rank() / warp_lanes; at < count;
-       at += team.size() / warp_lanes) {
+  for (std::int32_t at = group.spread_rank() / warp_lanes; at < count;
+       at += group.size() / warp_lanes) {
     const std::uint64_t own = ordered_key(key(at));
     std::uint32_t before = 0;
     for (std::int32_t other = lane_number(); other < count; other += warp_lanes) {
       const std::uint64_t theirs = ordered_key(key(other));
       before += theirs < own || (theirs == own && other < at) ? 1 : 0;
     }
-    before = crew::lanes().sum(before);
+    before = multi_block_group::lanes().sum(before);
     if (lane_number() == 0) record(before, at);
   }
 }
 
 /// The kth row is `note[k].root`, and the kth column `list[k].index`.
 template <class Problem>
-KUHN_DEVICE void order_both_sides(list_market<Problem>& all) {
-  const market& state = all.state;
-  for_each_own(all.team, state.rows, [&](std::int32_t row) {
+KUHN_DEVICE void order_both_sides(list_state<Problem>& all) {
+  const dual_state& state = all.state;
+  for_each_own(all.group, state.rows, [&](std::int32_t row) {
     double low = infinity;
     double high = -infinity;
     all.lists.for_each_entry(row, [&](double cost, std::int32_t /*col*/) {
@@ -41,32 +42,32 @@ KUHN_DEVICE void order_both_sides(list_market<Problem>& all) {
     });
     state.note[row].distance = low - high;
   });
-  for_each_own(all.team, state.cols, [&](std::int32_t col) {
+  for_each_own(all.group, state.cols, [&](std::int32_t col) {
     constexpr std::int32_t samples = 8;
     double sum = 0;
     KUHN_ROLLED
     for (std::int32_t at = 0; at < samples; ++at) {
       sum += ieee::to_double(all.lines.at(at * state.rows / samples, col));
     }
-    all.tolls[col] = sum;
+    all.labels[col] = sum;
   });
-  all.team.sync();
+  all.group.sync();
   sort_by_counting(
-      all.team, state.rows, [&](std::int32_t row) { return state.note[row].distance; },
+      all.group, state.rows, [&](std::int32_t row) { return state.note[row].distance; },
       [&](std::int32_t position, std::int32_t row) { state.note[position].root = row; });
   sort_by_counting(
-      all.team, state.cols, [&](std::int32_t col) { return all.tolls[col]; },
+      all.group, state.cols, [&](std::int32_t col) { return all.labels[col]; },
       [&](std::int32_t position, std::int32_t col) { state.list[position].index = col; });
-  all.team.sync();
+  all.group.sync();
 }
 
 /// Puts the guess in `trial_v`, and makes all lists for it. Returns the most that a row would gain
 /// by leaving its column in the order. No price exceeds `highest`.
 template <class Problem>
-KUHN_DEVICE double guess_prices(list_market<Problem>& all, double highest) {
-  const market& state = all.state;
+KUHN_DEVICE double guess_prices(list_state<Problem>& all, double highest) {
+  const dual_state& state = all.state;
   order_both_sides(all);
-  for_each_own(all.team, state.rows, [&](std::int32_t at) {
+  for_each_own(all.group, state.rows, [&](std::int32_t at) {
     // Halfway between what this row would pay to stay, and what the next would pay to move up.
     double step = 0;
     KUHN_ROLLED
@@ -81,25 +82,25 @@ KUHN_DEVICE double guess_prices(list_market<Problem>& all, double highest) {
     all.queue.push(at);
   });
   all.close_queue();
-  for_each_own(all.team, state.cols, [&](std::int32_t at) {
+  for_each_own(all.group, state.cols, [&](std::int32_t at) {
     double price = 0;
     for (std::int32_t later = state.rows - 1; later >= at; --later) {
       price += state.list[later].price;
     }
     all.trial_v[state.list[at].index] = -lesser(greater(price, 0.0), highest);
   });
-  all.team.sync();
+  all.group.sync();
   all.refresh(state.rows, all.trial_v, 0);
-  all.team.sync();
+  all.group.sync();
   double gain = 0;
-  for_each_own(all.team, state.rows, [&](std::int32_t at) {
+  for_each_own(all.group, state.rows, [&](std::int32_t at) {
     const std::int32_t row = state.note[at].root;
     const double own = state.note[row].exit_cost - all.trial_v[state.list[at].index];
     all.lists.for_each_entry(row, [&](double cost, std::int32_t col) {
       gain = greater(own - (cost - all.trial_v[col]), gain);
     });
   });
-  return all.team.sync_and_max(gain);
+  return all.group.sync_and_max(gain);
 }
 
 }  // namespace kuhn::detail::gpu

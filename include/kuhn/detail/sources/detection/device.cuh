@@ -1,4 +1,4 @@
-// How a team prepares a detection problem on the device.
+// How a group prepares a detection problem on the device.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -44,27 +44,27 @@ class matrix_maker<detection_costs> {
     table_memory_ = memory.take<unsigned char>(sizer.used());
   }
 
-  template <class Team>
-  KUHN_DEVICE matrix_type make(Team& team, const detection_costs& costs,
+  template <class Group>
+  KUHN_DEVICE matrix_type make(Group& group, const detection_costs& costs,
                                const extent& place) const {
-    // One copy for the team: in every thread it would take half of the registers.
-    if (team.rank() == 0) {
+    // One copy for the group: in every thread it would take half of the registers.
+    if (group.rank() == 0) {
       device_arena memory(table_memory_);
       *made_ = {costs.matrix(place), carve(memory, costs), &costs.out, {}};
     }
-    team.sync();
+    group.sync();
     detection_faults faults;
     if (made_->source.targets > 0) {
       const std::int32_t kinds =
-          prepare_targets(team, made_->source, place.cols, made_->tables, faults);
-      for_each_own(team, place.rows, [&](std::int32_t query) {
+          prepare_targets(group, made_->source, place.cols, made_->tables, faults);
+      for_each_own(group, place.rows, [&](std::int32_t query) {
         prepare_query(*made_, kinds, query);
         if (made_->is_bad(query)) faults.has_bad_query = 1;
       });
     }
-    faults = team.reduce(faults);
-    if (team.rank() == 0) made_->faults = faults;
-    team.sync();
+    faults = group.reduce(faults);
+    if (group.rank() == 0) made_->faults = faults;
+    group.sync();
     return *made_;
   }
 

@@ -32,17 +32,18 @@ KUHN_HOST_DEVICE inline void put_bad_queries_in_order(const prepared_detections&
 }
 
 KUHN_EITHER_SIDE
-template <class Team>
-KUHN_HOST_DEVICE KUHN_INLINE void settle_ties(Team& team, const problem<prepared_detections>& costs,
+template <class Group>
+KUHN_HOST_DEVICE KUHN_INLINE void settle_ties(Group& group,
+                                              const problem<prepared_detections>& costs,
                                               const matching& found) {
   if (costs.matrix.faults.has_bad_query == 0) return;
   const bool flip = costs.is_transposed;
-  if (team.rank() == 0) {
+  if (group.rank() == 0) {
     put_bad_queries_in_order(costs.matrix, flip ? costs.cols : costs.rows,
                              flip ? found.row_of_col : found.col_of_row,
                              flip ? found.col_of_row : found.row_of_col);
   }
-  team.sync();
+  group.sync();
 }
 
 KUHN_HOST_DEVICE KUHN_INLINE std::int64_t read_back(index_pointer written, std::int64_t at) {
@@ -53,44 +54,44 @@ KUHN_HOST_DEVICE KUHN_INLINE std::int64_t read_back(index_pointer written, std::
 
 /// Says which layer and image each slot belongs to.
 KUHN_EITHER_SIDE
-template <class Team>
-KUHN_HOST_DEVICE KUHN_INLINE void write_origin(Team& team, const detection_outputs& out,
+template <class Group>
+KUHN_HOST_DEVICE KUHN_INLINE void write_origin(Group& group, const detection_outputs& out,
                                                const detection_matrix& source, const extent& place,
                                                bool has_bad_query) {
   KUHN_ROLLED
-  for (std::int32_t slot = team.rank(); slot < place.slots; slot += team.size()) {
+  for (std::int32_t slot = group.rank(); slot < place.slots; slot += group.size()) {
     out.pair_layer.store(place.first_slot + slot, source.layer);
     out.pair_image.store(place.first_slot + slot, source.image);
   }
-  if (team.rank() == 0) out.has_bad_query.store(place.index, has_bad_query);
+  if (group.rank() == 0) out.has_bad_query.store(place.index, has_bad_query);
 }
 
 inline void finish_cancelled_outputs(const detection_costs& costs, const extent& place) {
-  lone_thread team;
-  write_origin(team, costs.out, costs.matrix(place), place, false);
+  lone_thread group;
+  write_origin(group, costs.out, costs.matrix(place), place, false);
 }
 
 /// Turns the written rows and columns into the image's queries and targets.
 KUHN_EITHER_SIDE
-template <class Team>
-KUHN_HOST_DEVICE KUHN_INLINE void finish_outputs(Team& team,
+template <class Group>
+KUHN_HOST_DEVICE KUHN_INLINE void finish_outputs(Group& group,
                                                  const problem<prepared_detections>& costs,
                                                  const destination& to, std::int32_t pairs,
                                                  const rules& given) {
-  team.sync();
+  group.sync();
   const prepared_detections& own = costs.matrix;
   const detection_matrix& source = own.source;
   const extent& place = to.place;
   const std::int64_t written_offset = given.offset_pair_cols ? place.first_col : 0;
   const std::int64_t wanted_offset = given.offset_pair_cols ? source.first_target : 0;
   KUHN_ROLLED
-  for (std::int32_t slot = team.rank(); slot < pairs; slot += team.size()) {
+  for (std::int32_t slot = group.rank(); slot < pairs; slot += group.size()) {
     const std::int64_t at = place.first_slot + slot;
     const auto col = static_cast<std::int32_t>(read_back(to.out.pair_col, at) - written_offset);
     to.out.pair_row.store(at, read_back(to.out.pair_row, at) + source.first_query);
     to.out.pair_col.store(at, col % source.targets + wanted_offset);
   }
-  write_origin(team, *own.out, source, place, own.faults.has_bad_query != 0);
+  write_origin(group, *own.out, source, place, own.faults.has_bad_query != 0);
 }
 
 }  // namespace kuhn::detail

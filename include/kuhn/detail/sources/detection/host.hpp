@@ -22,8 +22,8 @@ inline constexpr std::int32_t detection_block = 16;
 
 namespace kuhn::detail::cpu {
 
-/// `run` brings this overload into view.
-inline void read_run(const prepared_detections& costs, run part, float* values) {
+/// `span` brings this overload into view.
+inline void read_span(const prepared_detections& costs, span part, float* values) {
   const detection_tables& tables = costs.tables;
   const float* const queries = tables.query_boxes + part.row;
   const float* const targets = tables.target_boxes + part.col;
@@ -53,8 +53,8 @@ class matrix_maker<detection_costs> {
     prepared_detections made{costs.matrix(place), tables_, &costs.out, {}};
     const detection_matrix& source = made.source;
     if (source.targets == 0) return made;
-    lone_thread team;
-    const std::int32_t kinds = prepare_targets(team, source, place.cols, tables_, made.faults);
+    lone_thread pool;
+    const std::int32_t kinds = prepare_targets(pool, source, place.cols, tables_, made.faults);
     for (std::size_t field = 0; field < detection_tables::box_fields; ++field) {
       std::fill_n(tables_.target_boxes + field * tables_.target_stride + place.cols,
                   detection_block, 0.0F);
@@ -104,7 +104,7 @@ class matrix_maker<detection_costs> {
     } else {
       logits.visit([&](const auto& typed) {
         for (std::int32_t at = 0; at < count; ++at) {
-          read_run(typed, {first + at, 0, source.classes, false}, by_query_ + at * stride);
+          read_span(typed, {first + at, 0, source.classes, false}, by_query_ + at * stride);
         }
       });
       for (std::int32_t at = count; at < detection_block; ++at) {

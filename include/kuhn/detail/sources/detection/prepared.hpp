@@ -99,37 +99,37 @@ struct prepared_detections {
 
 /// Fills the targets' tables, and returns the number of kinds. `faults` is each thread's own.
 KUHN_EITHER_SIDE
-template <class Team>
-KUHN_HOST_DEVICE KUHN_INLINE std::int32_t prepare_targets(Team& team,
+template <class Group>
+KUHN_HOST_DEVICE KUHN_INLINE std::int32_t prepare_targets(Group& group,
                                                           const detection_matrix& source,
                                                           std::int32_t cols,
                                                           const detection_tables& tables,
                                                           detection_faults& faults) {
   KUHN_ROLLED
-  for (std::int32_t col = team.rank(); col < cols; col += team.size()) {
+  for (std::int32_t col = group.rank(); col < cols; col += group.size()) {
     const detection_matrix::target own = source.target_at(col);
     store_box(tables.target_boxes + col, tables.target_stride, own.box);
     tables.label_of_col[col] = own.label;
     if (!own.is_valid) faults.has_bad_target = 1;
   }
-  team.sync();
+  group.sync();
 
   std::int32_t kinds = 0;
   KUHN_ROLLED
-  for (std::int32_t start = 0; start < cols; start += team.size()) {
-    const std::int32_t col = start + team.rank();
+  for (std::int32_t start = 0; start < cols; start += group.size()) {
+    const std::int32_t col = start + group.rank();
     const std::int32_t label = tables.label_of_col[col < cols ? col : 0];
     std::int32_t first = 0;
     while (tables.label_of_col[first] != label) ++first;
-    const std::int32_t kind = team.count_before(first == col, kinds);
+    const std::int32_t kind = group.exclusive_sum(first == col, kinds);
     if (first == col) tables.label_of_kind[kind] = label;
     // For now, the other columns of a kind point to its first.
     if (col < cols) tables.kind_of_col[col] = first == col ? kind : ~first;
   }
-  team.sync();
+  group.sync();
 
   KUHN_ROLLED
-  for (std::int32_t col = team.rank(); col < cols; col += team.size()) {
+  for (std::int32_t col = group.rank(); col < cols; col += group.size()) {
     const std::int32_t kind = tables.kind_of_col[col];
     if (kind < 0) tables.kind_of_col[col] = tables.kind_of_col[~kind];
   }

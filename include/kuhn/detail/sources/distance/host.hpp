@@ -40,8 +40,8 @@ struct arranged_distances {
 
 /// Runs of computed costs are always whole lines of the long side.
 template <class T, class Line>
-void read_runs(const arranged_distances<T>& matrix, run first, std::int32_t count, Line* values,
-               std::int64_t stride) {
+void read_spans(const arranged_distances<T>& matrix, span first, std::int32_t count, Line* values,
+                std::int64_t stride) {
   const auto lines = KUHN_FOR_ACTIVE_ISA(distance_lines<Line>);
   lines(matrix.cloud, first.is_down ? first.col : first.row, count, first.count, values, stride);
 }
@@ -62,7 +62,7 @@ class matrix_maker<distance_costs<T>> {
     const auto& many = oriented.is_transposed ? matrix.row_points : matrix.col_points;
     const std::int64_t dimensions = costs.dimensions;
     for (std::int32_t point = 0; point < oriented.rows; ++point) {
-      read_run(few, {point, 0, costs.dimensions, false}, points_ + point * dimensions);
+      read_span(few, {point, 0, costs.dimensions, false}, points_ + point * dimensions);
     }
     for (std::int32_t point = 0; point < padded(oriented.cols) && oriented.rows > 0; ++point) {
       const std::int32_t lane = point % panel_width;

@@ -119,7 +119,7 @@ stored_matrix<unsigned char> in_bytes(const stored_matrix<T>& matrix) {
           stride_in_bytes<T>(matrix.row_stride), stride_in_bytes<T>(matrix.col_stride)};
 }
 
-/// What a kernel is given for a view's costs. Separate matrices travel in the roster.
+/// What a kernel is given for a view's costs. Separate matrices travel in the batch descriptor.
 template <class Costs>
 Costs for_kernel(const Costs& costs) {
   return costs;
