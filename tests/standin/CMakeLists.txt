@@ -23,11 +23,12 @@ add_library(kuhn_standin STATIC
   src/rounding.cpp
   src/scheduler.cpp
   src/stack_switch.cpp
+  src/static_shared.cpp
   src/streams.cpp)
 target_compile_features(kuhn_standin PUBLIC cxx_std_17)
 target_link_libraries(kuhn_standin PUBLIC Threads::Threads)
 target_link_options(kuhn_standin INTERFACE
-  "LINKER:-T,${CMAKE_CURRENT_SOURCE_DIR}/discard_patch_table.ld")
+  "LINKER:-T,${CMAKE_CURRENT_SOURCE_DIR}/sections.ld")
 
 # System paths are searched last, so this folder's <cuda_runtime.h> wins over the toolkit's.
 target_include_directories(kuhn_standin PUBLIC include)
@@ -49,6 +50,8 @@ set_target_properties(kuhn_standin PROPERTIES
 target_compile_options(kuhn_standin
   PRIVATE -O2 -fno-sanitize=all $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>
   INTERFACE -Wno-unknown-pragmas)
+# A section for each variable, so that sections.ld can pick out the __shared__ ones.
+target_compile_options(kuhn_standin INTERFACE -fdata-sections)
 set_source_files_properties(src/rounding.cpp PROPERTIES COMPILE_OPTIONS -frounding-math)
 
 if(TARGET Catch2::Catch2WithMain)
@@ -61,6 +64,7 @@ if(TARGET Catch2::Catch2WithMain)
     tests/launch_test.cpp
     tests/memory_test.cpp
     tests/sanitizers_test.cpp
+    tests/static_shared_test.cpp
     tests/streams_test.cpp
     tests/warp_test.cpp)
   target_link_libraries(standin_tests PRIVATE kuhn_standin Catch2::Catch2WithMain)

@@ -6,6 +6,7 @@
 #include "host_state.hpp"
 #include "scheduler.hpp"
 #include "standin/detail/library_hooks.hpp"
+#include "static_shared.hpp"
 
 namespace standin::detail {
 namespace {
@@ -19,6 +20,7 @@ bool is_in_device_memory(memory_range gap) {
 }
 
 bool is_in_shared_memory(memory_range gap, const block_state& block) {
+  if (is_in_static_shared_memory(gap)) return true;
   return gap.begin >= block.shared &&
          gap.begin + gap.bytes <= block.shared + grid->launch->shared_bytes;
 }

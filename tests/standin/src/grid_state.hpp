@@ -47,9 +47,10 @@ struct thread_state {
 
 struct warp_state {
   block_state* block = nullptr;
-  unsigned live = 0;           // lanes that have not returned
-  unsigned ready = 0;          // lanes that await their turn
-  unsigned in_collective = 0;  // lanes that wait for others of this warp
+  unsigned live = 0;                    // lanes that have not returned
+  unsigned ready = 0;                   // lanes that await their turn
+  unsigned in_collective = 0;           // lanes that wait for others of this warp
+  unsigned awaiting_static_shared = 0;  // lanes that wait for another block to end
   std::map<unsigned, repeated_ordering> sync_by_mask;
   thread_state lanes[warp_size];
 };

@@ -11,6 +11,7 @@
 #include "garbage.hpp"
 #include "host_state.hpp"
 #include "standin/detail/library_hooks.hpp"
+#include "static_shared.hpp"
 
 uint3 threadIdx;
 uint3 blockIdx;
@@ -84,6 +85,7 @@ void finish_block(block_state& block) {
       !red_zone_is_intact(block.shared + grid->launch->shared_bytes)) {
     fail_kernel(fault::out_of_bounds, "the block wrote outside its shared memory");
   }
+  release_static_shared_memory(block);
   if (blocks_started < volume(grid->launch->grid)) start_next_block(block);
 }
 
@@ -198,6 +200,7 @@ void discard_abandoned_grid() {
   for (block_state& block : grid->blocks) lift_carved_gaps(block);
   grid->blocks.clear();
   grid->barrier.arrived = 0;
+  grid->static_shared_owner = nullptr;
   sticky_error = cudaErrorLaunchFailure;
 }
 

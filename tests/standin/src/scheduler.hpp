@@ -32,6 +32,7 @@ struct running_grid {
   std::deque<block_state> blocks;  // kept between launches; the first resident_blocks are in use
   barrier_state barrier;
   ready_queue ready;
+  const block_state* static_shared_owner = nullptr;
   bool has_warp_reduce = false;
 };
 

@@ -1,4 +1,4 @@
-// Correct kernels, which must pass in every build, and their broken twins for the sanitizers.
+// Correct kernels, which must pass in every build, and their broken variants for the sanitizers.
 #include <cooperative_groups.h>
 
 #include <catch2/generators/catch_generators.hpp>
@@ -25,6 +25,21 @@ void exchange(unsigned threads, unsigned distance, void (*after_write)(), void (
       },
       distance, after_write, after_read, sum.data());
   CHECK(sum.to_host()[0] == static_cast<int>(12 * threads));
+}
+
+// Each block's second warp reads what its first has written.
+void exchange_in_static(void (*after_write)(), unsigned output_stride) {
+  const device_ints seen(6);
+  launch(
+      {6, 64},
+      [](void (*written)(), unsigned stride, int* out) {
+        __shared__ int cell;
+        if (threadIdx.x == 0) cell = 1;
+        written();
+        if (threadIdx.x == 32) out[std::size_t{blockIdx.x} * stride] = cell;
+      },
+      after_write, output_stride, seen.data());
+  CHECK(seen.to_host()[0] == 1);
 }
 
 void sync_block() { __syncthreads(); }
@@ -60,6 +75,19 @@ void write_after_carving_shared(std::size_t offset) {
   CHECK(cudaDeviceSynchronize() == cudaSuccess);
 }
 
+void write_after_carving_static(std::size_t offset) {
+  launch(
+      {6, 1},
+      [](std::size_t at) {
+        __shared__ volatile unsigned char bytes[64];
+        bytes[array_bytes] = 0;
+        KUHN_CARVED_GAP(const_cast<unsigned char*>(bytes) + array_bytes, gap_bytes);
+        bytes[at] = 0;
+      },
+      offset);
+  CHECK(cudaDeviceSynchronize() == cudaSuccess);
+}
+
 void write_after_carving_workspace(std::size_t offset) {
   const device_ints memory(16);
   auto* workspace = reinterpret_cast<char*>(memory.data());
@@ -86,11 +114,13 @@ TEST_CASE("barriers order memory") {
   exchange(64, 32, sync_block, sync_block);
   exchange(32, 16, sync_warp, sync_warp);
   exchange(32, 8, sync_half_warp, sync_half_warp);
+  exchange_in_static(sync_block, 1);
   pass_between_blocks([] { cooperative_groups::this_grid().sync(); });
 }
 
 TEST_CASE("carved gaps spare the arrays, later work and host memory") {
   write_after_carving_shared(array_bytes - 1);
+  write_after_carving_static(array_bytes - 1);
   write_after_carving_workspace(array_bytes + gap_bytes);
   std::vector<char> host(64, 'x');
   KUHN_CARVED_GAP(host.data() + array_bytes, gap_bytes);
@@ -111,6 +141,9 @@ TEST_CASE("child: blocks share a cell", "[.]") {
   const device_ints cell(1);
   launch({9, 1}, [](int* out) { ++*out; }, cell.data());
 }
+TEST_CASE("child: no barrier for a static", "[.]") { exchange_in_static(do_nothing, 1); }
+TEST_CASE("child: blocks with statics share a cell", "[.]") { exchange_in_static(sync_block, 0); }
+TEST_CASE("child: into a static gap", "[.]") { write_after_carving_static(array_bytes); }
 TEST_CASE("child: into a shared gap", "[.]") { write_after_carving_shared(array_bytes); }
 TEST_CASE("child: past shared memory", "[.]") { write_after_carving_shared(64); }
 TEST_CASE("child: into a workspace gap", "[.]") { write_after_carving_workspace(array_bytes); }
@@ -126,7 +159,7 @@ TEST_CASE("ThreadSanitizer sees races between CUDA threads") {
   for (const char* bug :
        {"no barrier after the read", "no warp barrier after the read", "a shuffle as a barrier",
         "a warp barrier across warps", "too narrow a mask", "a block barrier across blocks",
-        "blocks share a cell"}) {
+        "blocks share a cell", "no barrier for a static", "blocks with statics share a cell"}) {
     check_child_reports(bug, "ThreadSanitizer: data race");
   }
 }
@@ -134,8 +167,8 @@ TEST_CASE("ThreadSanitizer sees races between CUDA threads") {
 
 #ifdef __SANITIZE_ADDRESS__
 TEST_CASE("AddressSanitizer sees a kernel's stray writes") {
-  for (const char* bug : {"into a shared gap", "past shared memory", "into a workspace gap",
-                          "past an allocation", "into freed memory"}) {
+  for (const char* bug : {"into a shared gap", "into a static gap", "past shared memory",
+                          "into a workspace gap", "past an allocation", "into freed memory"}) {
     check_child_reports(bug, "AddressSanitizer: use-after-poison");
   }
 }

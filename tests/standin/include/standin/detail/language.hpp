@@ -4,6 +4,8 @@
 
 #include <cuda_runtime_api.h>
 
+#include "standin/detail/thread_calls.hpp"
+
 // A kernel's address is all that a launch knows of it, so the bound is written just before that
 // address: one no-op for each thread, rounded up to whole warps, which the runtime counts.
 #define __launch_bounds__(...) STANDIN_MAX_THREADS(__VA_ARGS__, 0)
@@ -17,9 +19,12 @@
 #undef __forceinline__
 #define __forceinline__ inline
 
-// It would silently become a variable of each thread.
+// A static that the block first waits to own. The tag goes into its mangled name, by which the
+// linker gathers them all: g++ 12 ignores a section attribute in templates.
 #undef __shared__
-#define __shared__ _Pragma("GCC error \"the stand-in has only dynamic shared memory\"")
+#define __shared__                                 \
+  ::standin::detail::claim_static_shared_memory(); \
+  static __attribute__((abi_tag("standin_shared")))
 
 // The scheduler rewrites these at every thread switch.
 extern uint3 threadIdx;

@@ -41,6 +41,7 @@ void sync_warp(unsigned mask, call_site site);
 void sync_block(call_site site);
 block_vote sync_block_and_vote(bool predicate, call_site site);
 void sync_grid(call_site site);
+void claim_static_shared_memory(call_site site = {});
 void yield_thread();
 [[noreturn]] void trap(call_site site);
 
