@@ -24,6 +24,7 @@ namespace {
 CUmemPoolHandle_st default_pools[device_count] = {{0, 0}, {1, 0}};
 
 cudaError_t allocate_into(void** pointer, std::size_t bytes, cudaMemoryType type, int device) {
+  ++executed.allocations;
   *pointer = bytes == 0 ? nullptr : allocate(bytes, type, device);
   return bytes != 0 && *pointer == nullptr ? cudaErrorMemoryAllocation : cudaSuccess;
 }
@@ -166,6 +167,7 @@ cudaError_t cudaMemGetInfo(std::size_t* free_bytes, std::size_t* total_bytes) {
 
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
   const auto lock = lock_runtime();
+  ++executed.pointer_queries;
   *attributes = {};
   const allocated_memory* memory = find_allocation(pointer);
   attributes->type = memory != nullptr ? memory->type : cudaMemoryTypeUnregistered;

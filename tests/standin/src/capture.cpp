@@ -9,11 +9,11 @@
 using namespace standin;
 using namespace standin::detail;
 
-struct CUgraph_st {
-  std::shared_ptr<const std::vector<operation>> operations;
-};
-
 struct CUgraphExec_st : CUgraph_st {};
+
+struct CUuserObject_st {
+  std::shared_ptr<void> resource;
+};
 
 namespace standin::detail {
 namespace {
@@ -26,7 +26,7 @@ struct open_captures : std::set<std::shared_ptr<capture_state>> {};
 
 cudaError_t record(stream_state& stream, operation work) {
   if (stream.capture->invalidated) return cudaErrorStreamCaptureInvalidated;
-  stream.capture->operations.push_back(std::move(work));
+  stream.capture->graph->operations->push_back(std::move(work));
   return cudaSuccess;
 }
 
@@ -76,8 +76,7 @@ cudaError_t cudaStreamEndCapture(cudaStream_t handle, cudaGraph_t* graph) {
     if (capture == nullptr) return cudaErrorIllegalState;
     immortal<open_captures>().erase(capture);
     if (capture->invalidated) return cudaErrorStreamCaptureInvalidated;
-    *graph =
-        new CUgraph_st{std::make_shared<std::vector<operation>>(std::move(capture->operations))};
+    *graph = capture->graph.release();
     return cudaSuccess;
   });
 }
@@ -89,6 +88,39 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t handle, cudaStreamCaptureStatus* 
                                              : cudaStreamCaptureStatusActive;
     return cudaSuccess;
   });
+}
+
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t handle, cudaStreamCaptureStatus* status,
+                                     unsigned long long* id, cudaGraph_t* graph,
+                                     const cudaGraphNode_t** nodes,
+#if CUDART_VERSION >= 13000
+                                     const cudaGraphEdgeData** /*edges*/,
+#endif
+                                     std::size_t* /*node_count*/) {
+  if (id != nullptr || nodes != nullptr) abort_with("a capture's id and nodes are not imitated");
+  return with_stream(handle, [&](const shared_stream& stream) {
+    if (graph != nullptr && stream->capture != nullptr) *graph = stream->capture->graph.get();
+    return cudaStreamIsCapturing(handle, status);
+  });
+}
+
+cudaError_t cudaUserObjectCreate(cudaUserObject_t* object, void* resource, cudaHostFn_t destroy,
+                                 unsigned references, unsigned flags) {
+  if (flags != cudaUserObjectNoDestructorSync) return remember(cudaErrorInvalidValue);
+  if (references != 1) abort_with("only user objects with one reference are imitated");
+  *object = new CUuserObject_st{std::shared_ptr<void>(resource, destroy)};
+  return cudaSuccess;
+}
+
+cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object,
+                                      unsigned references, unsigned flags) {
+  if (references != 1 || flags != cudaGraphUserObjectMove) {
+    abort_with("only moving a user object's one reference is imitated");
+  }
+  const auto lock = lock_runtime();
+  graph->operations->emplace_back([owner = std::move(object->resource)] {});
+  delete object;
+  return cudaSuccess;
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,

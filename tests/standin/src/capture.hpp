@@ -1,18 +1,25 @@
 // Stream capture. A graph is its operations in the order of the calls, which is one valid order.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <thread>
 #include <vector>
 
 #include "streams.hpp"
 
+struct CUgraph_st {
+  using operation_list = std::vector<standin::detail::operation>;
+  // Shared with the graph's executables and their queued launches.
+  std::shared_ptr<operation_list> operations = std::make_shared<operation_list>();
+};
+
 namespace standin::detail {
 
 struct capture_state {
   cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
   std::thread::id thread = std::this_thread::get_id();
-  std::vector<operation> operations;
+  std::unique_ptr<CUgraph_st> graph = std::make_unique<CUgraph_st>();
   bool invalidated = false;
 };
 

@@ -26,6 +26,30 @@ TEST_CASE("a graph replays captured work and owns captured memory") {
   CHECK(standin::live_allocations() == allocations);
 }
 
+TEST_CASE("a user object lasts until its graph's last launch has run") {
+  const owned_stream stream;
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  cudaGraph_t graph = nullptr;
+  cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph);
+  REQUIRE(status == cudaStreamCaptureStatusActive);
+  bool is_destroyed = false;
+  const auto destroy = [](void* flag) { *static_cast<bool*>(flag) = true; };
+  cudaUserObject_t object = nullptr;
+  cudaUserObjectCreate(&object, &is_destroyed, destroy, 1, cudaUserObjectNoDestructorSync);
+  cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove);
+  cudaStreamEndCapture(stream, &graph);
+
+  cudaGraphExec_t executable = nullptr;
+  cudaGraphInstantiate(&executable, graph);
+  cudaGraphDestroy(graph);
+  cudaGraphLaunch(executable, stream);
+  cudaGraphExecDestroy(executable);
+  CHECK(!is_destroyed);
+  cudaStreamSynchronize(stream);
+  CHECK(is_destroyed);
+}
+
 TEST_CASE("illegal calls spoil a capture") {
   const owned_stream stream;
   const owned_stream other;

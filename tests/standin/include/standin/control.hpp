@@ -93,6 +93,9 @@ struct counters {
   std::uint64_t block_barriers = 0;
   std::uint64_t grid_barriers = 0;
   std::uint64_t warp_collectives = 0;  // __syncwarp included
+  // These two count calls on the host.
+  std::uint64_t allocations = 0;
+  std::uint64_t pointer_queries = 0;
 };
 
 counters read_counters();
