@@ -1,4 +1,4 @@
-// CUDA's own 16-bit floats. They share the float kernels, so one small problem shows the reading.
+// CUDA's own 16-bit floats. They share the float kernels, so one small problem tests the loads.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 

@@ -53,7 +53,7 @@ KUHN_ISA KUHN_INLINE vec<Line> least_of_chunk(const Line* line, std::int32_t sta
   return least;
 }
 
-/// From the lows of a line's chunks to its own, by reading the best chunk again.
+/// From the two lowest costs of each chunk to those of the line, by reading the best chunk again.
 template <class Line>
 KUHN_ISA KUHN_INLINE void look_into_chunk(const Line* line, std::int32_t cols,
                                           const placed_top2<Line>& chunks, row_top2<Line> own) {
