@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cuda/atomic>
 
 #include <kuhn/detail/gpu/group/block_group.cuh>
 
@@ -12,24 +13,17 @@ namespace kuhn::detail::gpu {
 /// `cooperative_groups` can hold up only the whole grid, and a grid may have several multi-block
 /// groups.
 KUHN_DEVICE void arrive_and_wait(std::uint32_t* arrivals, std::uint32_t expected) {
-  std::uint32_t seen = 0;
-#ifdef __CUDA_ARCH__
-  asm volatile("red.release.gpu.add.u32 [%0], 1;" ::"l"(arrivals) : "memory");
-  do {
-    asm volatile("ld.acquire.gpu.u32 %0, [%1];" : "=r"(seen) : "l"(arrivals) : "memory");
-  } while (static_cast<std::int32_t>(seen - expected) < 0);
-#elif defined(KUHN_STANDIN)
-  __atomic_fetch_add(arrivals, 1, __ATOMIC_RELEASE);
-  do {
+  const ::cuda::atomic_ref<std::uint32_t, ::cuda::thread_scope_device> count(*arrivals);
+  count.fetch_add(1, ::cuda::memory_order_release);
+  // A difference, since the count may wrap around.
+  while (static_cast<std::int32_t>(count.load(::cuda::memory_order_acquire) - expected) < 0) {
     __nanosleep(0);
-    seen = __atomic_load_n(arrivals, __ATOMIC_ACQUIRE);
-  } while (static_cast<std::int32_t>(seen - expected) < 0);
-#endif
+  }
 }
 
 /// In device memory, and zero at the launch.
 struct alignas(16) grid_barrier {
-  /// As in `block_group`, two boards take turns.
+  /// As in `block_group`, two buffers take turns.
   unsigned char reduce_scratch[2][max_group_blocks * sizeof(matching_stats)];
   std::uint32_t arrivals;
 };
