@@ -67,24 +67,25 @@ std::vector<table> device_tables(const settings& chosen) {
   const std::vector<contender> methods{with_method("automatic", kuhn::method::automatic),
                                        with_method("shortest_paths", kuhn::method::shortest_paths),
                                        with_method("auction", kuhn::method::auction)};
-  return {
-      {"batches", batch_jobs(chosen), against_baseline},
-      {"families", family_jobs(chosen, 4096), against_baseline},
-      {"orlib", or_library_jobs(chosen), against_baseline},
-      {"large", large_jobs(chosen), against_cpu},
-      {"tuning_method", family_jobs(chosen, 1024), methods},
-      sweep(chosen, "quarter_warp_costs", &tuning::quarter_warp_costs, {0, 256, 1024}),
-      sweep(chosen, "warp_costs", &tuning::warp_costs, {0, 256, 4096}),
-      sweep(chosen, "least_block_threads", &tuning::least_block_threads, {32, 128, 256, 512}),
-      sweep(chosen, "most_block_threads", &tuning::most_block_threads, {64, 128, 256}),
-      sweep(chosen, "costs_per_thread", &tuning::costs_per_thread, {4, 64}),
-      sweep(chosen, "tile_bytes", &tuning::tile_bytes, {0, 48 << 10}),
-      sweep(chosen, "bid_rounds", &tuning::bid_rounds, {0, 2, 4, 16, 32}),
-      sweep(chosen, "eager_passes", &tuning::eager_passes, {0, 2, 32}),
-      sweep(chosen, "work_budget", &tuning::work_budget, {100, 2000}, family_jobs(chosen, 256)),
-      sweep(chosen, "crew_rows", &tuning::multi_block_rows, {256, 2048}, family_jobs(chosen, 1024)),
-      sweep(chosen, "crew_block_costs", &tuning::multi_block_costs_per_block, {1 << 17, 1 << 20},
-            large_jobs(chosen))};
+  return {{"batches", batch_jobs(chosen), against_baseline},
+          {"families", family_jobs(chosen, 4096), against_baseline},
+          {"orlib", or_library_jobs(chosen), against_baseline},
+          {"large", large_jobs(chosen), against_cpu},
+          {"tuning_method", family_jobs(chosen, 1024), methods},
+          sweep(chosen, "quarter_warp_costs", &tuning::quarter_warp_costs, {0, 256, 1024}),
+          sweep(chosen, "warp_costs", &tuning::warp_costs, {0, 256, 4096}),
+          sweep(chosen, "least_block_threads", &tuning::least_block_threads, {32, 128, 256, 512}),
+          sweep(chosen, "most_block_threads", &tuning::most_block_threads, {64, 128, 256}),
+          sweep(chosen, "costs_per_thread", &tuning::costs_per_thread, {4, 64}),
+          sweep(chosen, "tile_bytes", &tuning::tile_bytes, {0, 48 << 10}),
+          sweep(chosen, "bid_rounds", &tuning::bid_rounds, {0, 2, 4, 16, 32}),
+          sweep(chosen, "eager_passes", &tuning::eager_passes, {0, 2, 32}),
+          sweep(chosen, "work_budget", &tuning::work_budget, {100, 2000}, family_jobs(chosen, 256)),
+          sweep(chosen, "multi_block_rows", &tuning::multi_block_rows, {256, 2048},
+                family_jobs(chosen, 1024)),
+          sweep(chosen, "spare_sm_percent", &tuning::spare_sm_percent, {0, 50}, large_jobs(chosen)),
+          sweep(chosen, "multi_block_costs_per_block", &tuning::multi_block_costs_per_block,
+                {1 << 17, 1 << 20}, large_jobs(chosen))};
 }
 
 }  // namespace

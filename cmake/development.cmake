@@ -12,14 +12,17 @@ endif()
 option(KUHN_CUDA "Build programs for a real GPU with nvcc" ${has_nvcc})
 
 if(KUHN_CUDA)
-  # `native` is an error on a machine with no GPU.
+  # Not `native`, which reports that there is no GPU if the driver is too old for the toolkit.
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    execute_process(COMMAND nvidia-smi -L RESULT_VARIABLE has_no_gpu OUTPUT_QUIET ERROR_QUIET)
-    if(has_no_gpu)
-      set(CMAKE_CUDA_ARCHITECTURES 80 CACHE STRING "CUDA architectures")
-    else()
-      set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "CUDA architectures")
+    execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+      RESULT_VARIABLE has_no_gpu OUTPUT_VARIABLE capabilities ERROR_QUIET)
+    string(REPLACE "." "" capabilities "${capabilities}")
+    string(REGEX MATCHALL "[0-9]+" architectures "${capabilities}")
+    list(REMOVE_DUPLICATES architectures)
+    if(has_no_gpu OR NOT architectures)
+      set(architectures 80)
     endif()
+    set(CMAKE_CUDA_ARCHITECTURES ${architectures} CACHE STRING "CUDA architectures")
   endif()
   enable_language(CUDA)
 endif()

@@ -6,6 +6,8 @@
 #include <cstdio>
 #include <stdexcept>
 
+#include <kuhn/cuda_error.cuh>
+
 constexpr int images = 4;
 constexpr int queries = 100;
 constexpr int max_targets = 8;
@@ -26,11 +28,16 @@ struct matching_cost {
   }
 };
 
+/// Throws if there is a driver that cannot be used, such as one too old for this build.
 inline bool has_gpu() {
   int count = 0;
-  const bool is_found = cudaGetDeviceCount(&count) == cudaSuccess;
-  if (!is_found) std::puts("This example needs a CUDA GPU.");
-  return is_found;
+  int driver = 0;
+  const cudaError_t code = cudaGetDeviceCount(&count);
+  if (code == cudaSuccess) return true;
+  cudaDriverGetVersion(&driver);
+  if (driver != 0 && code != cudaErrorNoDevice) throw kuhn::cuda_error(code, "looking for a GPU");
+  std::puts("This example needs a CUDA GPU.");
+  return false;
 }
 
 inline void check(cudaError_t code) {

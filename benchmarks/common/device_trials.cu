@@ -129,12 +129,10 @@ trial caller_owned_trial(const workload& work, kuhn::method method, double durat
 }  // namespace
 
 std::optional<std::string> find_gpu() {
-  int device = 0;
+  namespace gpu = kuhn::detail::gpu;
+  if (gpu::device_count() == 0) return std::nullopt;
   cudaDeviceProp properties{};
-  if (cudaGetDevice(&device) != cudaSuccess ||
-      cudaGetDeviceProperties(&properties, device) != cudaSuccess) {
-    return std::nullopt;
-  }
+  gpu::check(cudaGetDeviceProperties(&properties, gpu::current_device()), "naming the device");
   return properties.name;
 }
 

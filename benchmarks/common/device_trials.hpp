@@ -10,7 +10,7 @@
 
 namespace bench {
 
-/// The current device's name, or nothing if there is no usable one.
+/// The current device's name, or nothing if there is none. A driver that is too old throws.
 std::optional<std::string> find_gpu();
 
 /// One copy to the host, the baseline solver, and one copy back.

@@ -1,6 +1,7 @@
 // Exact linear sum assignment on the host and on CUDA devices, sm_75 and later.
 #pragma once
 
+#include <kuhn/detail/gpu/toolkit.cuh>
 #include <kuhn/detail/support/hide_user_settings.inl>
 // The library.
 #include <kuhn/assign.cuh>

@@ -9,11 +9,7 @@ namespace kuhn::test {
 using detail::gpu::check;
 using detail::gpu::device_scope;
 
-int data_device() {
-  int count = 0;
-  check(cudaGetDeviceCount(&count), "counting the devices");
-  return count - 1;
-}
+int data_device() { return detail::gpu::device_count() - 1; }
 
 cudaStream_t data_stream() {
   static cudaStream_t stream = [] {
@@ -33,11 +29,7 @@ backend::kind backend::linked() {
 #endif
 }
 
-std::string backend::obstacle() {
-  int count = 0;
-  const cudaError_t code = cudaGetDeviceCount(&count);
-  return code == cudaSuccess ? "" : std::string("no usable GPU: ") + cudaGetErrorString(code);
-}
+std::string backend::obstacle() { return detail::gpu::device_count() > 0 ? "" : "there is no GPU"; }
 
 std::shared_ptr<std::byte> backend::allocate(std::size_t size) {
   const device_scope scope(data_device());

@@ -1,8 +1,7 @@
 // Ownership, errors, devices and graphs.
-#include "gpu/tuned.cuh"
+#include "gpu/on_card.cuh"
 
 #include <limits>
-#include <memory>
 
 #include <catch2/matchers/catch_matchers.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -13,58 +12,6 @@ namespace kuhn::test {
 namespace {
 
 using Catch::Matchers::ContainsSubstring;
-
-template <class T>
-class on_card {
- public:
-  explicit on_card(const std::vector<T>& values)
-      : size_(values.size()), memory_(backend::allocate(size_ * sizeof(T))) {
-    write(values);
-  }
-
-  device_side<T*> pointer() const { return on_device(reinterpret_cast<T*>(memory_.get())); }
-
-  void write(const std::vector<T>& values) const {
-    backend::copy(memory_.get(), values.data(), size_ * sizeof(T));
-  }
-  std::vector<T> read() const {
-    std::vector<T> values(size_);
-    backend::copy(values.data(), memory_.get(), size_ * sizeof(T));
-    return values;
-  }
-
- private:
-  std::size_t size_;
-  std::shared_ptr<std::byte> memory_;
-};
-
-class captured_graph {
- public:
-  template <class Call>
-  explicit captured_graph(Call call) {
-    cudaGraph_t graph = nullptr;
-    REQUIRE(cudaStreamBeginCapture(data_stream(), cudaStreamCaptureModeGlobal) == cudaSuccess);
-    enqueue_only(false, call);
-    REQUIRE(cudaStreamEndCapture(data_stream(), &graph) == cudaSuccess);
-    REQUIRE(cudaGraphInstantiate(&executable_, graph, 0) == cudaSuccess);
-    cudaGraphDestroy(graph);
-  }
-  captured_graph(const captured_graph&) = delete;
-  captured_graph& operator=(const captured_graph&) = delete;
-  ~captured_graph() { cudaGraphExecDestroy(executable_); }
-
-  void replay() const { REQUIRE(cudaGraphLaunch(executable_, data_stream()) == cudaSuccess); }
-
- private:
-  detail::gpu::device_scope scope_{data_device()};
-  cudaGraphExec_t executable_ = nullptr;
-};
-
-std::vector<float> whole_costs(dice& random, int count) {
-  std::vector<float> costs(count);
-  for (float& cost : costs) cost = static_cast<float>(random.between(0, 999));
-  return costs;
-}
 
 TEST_CASE("A device result can be read by later work, moved, checked and copied") {
   const on_card<float> costs({4, 1, 3, 2, 0, 5});
@@ -94,27 +41,6 @@ TEST_CASE("The default stream is that of the data's device") {
   const int before = detail::gpu::current_device();
   CHECK(assign(matrix_view(costs.pointer(), 2, 2)).to_host().total == 4);
   CHECK(detail::gpu::current_device() == before);
-}
-
-TEST_CASE("Pageable host memory in a device call is refused by name") {
-  std::vector<float> costs_on_host(4);
-  std::vector<std::int32_t> numbers_on_host(1000, 1);
-  const on_card<float> costs(costs_on_host);
-  const auto batch = batch_view(costs.pointer(), 2, 1, 2);
-  outputs out;
-  out.col_of_row = numbers_on_host.data();
-
-  CHECK_THAT(refusal_of([&] { assign(matrix_view(on_device(costs_on_host.data()), 2, 2)); }),
-             ContainsSubstring("costs in pageable host memory"));
-  CHECK_THAT(refusal_of([&] { assign(batch.with_col_counts(on_device(numbers_on_host.data()))); }),
-             ContainsSubstring("counts in pageable host memory"));
-  CHECK_THAT(refusal_of([&] { assign(batch, out, {nullptr, 0}); }),
-             ContainsSubstring("an output in pageable host memory"));
-
-  const auto long_line = matrix_view(costs.pointer(), 1, 5000, {0, 0});
-  std::vector<std::byte> scratch(workspace_bytes(long_line));
-  CHECK_THAT(refusal_of([&] { assign(long_line, outputs{}, {scratch.data(), scratch.size()}); }),
-             ContainsSubstring("a workspace in pageable host memory"));
 }
 
 TEST_CASE("Stored costs need the same workspace with and without counts") {
@@ -169,6 +95,27 @@ TEST_CASE(
 }
 
 #if defined(KUHN_STANDIN)
+
+TEST_CASE("Pageable host memory in a device call is refused by name") {
+  std::vector<float> costs_on_host(4);
+  std::vector<std::int32_t> numbers_on_host(1000, 1);
+  const on_card<float> costs(costs_on_host);
+  const auto batch = batch_view(costs.pointer(), 2, 1, 2);
+  outputs out;
+  out.col_of_row = numbers_on_host.data();
+
+  CHECK_THAT(refusal_of([&] { assign(matrix_view(on_device(costs_on_host.data()), 2, 2)); }),
+             ContainsSubstring("costs in pageable host memory"));
+  CHECK_THAT(refusal_of([&] { assign(batch.with_col_counts(on_device(numbers_on_host.data()))); }),
+             ContainsSubstring("counts in pageable host memory"));
+  CHECK_THAT(refusal_of([&] { assign(batch, out, {nullptr, 0}); }),
+             ContainsSubstring("an output in pageable host memory"));
+
+  const auto long_line = matrix_view(costs.pointer(), 1, 5000, {0, 0});
+  std::vector<std::byte> scratch(workspace_bytes(long_line));
+  CHECK_THAT(refusal_of([&] { assign(long_line, outputs{}, {scratch.data(), scratch.size()}); }),
+             ContainsSubstring("a workspace in pageable host memory"));
+}
 
 TEST_CASE("A device result frees its memory") {
   const on_card<float> costs({1});

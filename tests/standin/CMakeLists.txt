@@ -12,6 +12,7 @@ add_library(kuhn_standin STATIC
   src/capture.cpp
   src/carved_gaps.cpp
   src/collectives.cpp
+  src/contexts.cpp
   src/failures.cpp
   src/fiber.cpp
   src/garbage.cpp

@@ -58,13 +58,14 @@ void return_pages(unsigned char* begin, std::size_t bytes) {
 
 }  // namespace
 
-void* allocate(std::size_t bytes, cudaMemoryType type, int device) {
+void* allocate(std::size_t bytes, cudaMemoryType type, int device,
+               std::shared_ptr<bool> is_mapped) {
   heap& memory = immortal<heap>();
   const int range = range_of(type, device);
   if (bytes > device_memory_bytes - memory.bytes_in_range[range]) return nullptr;
   unsigned char* begin = take_chunk(range, capacity_for(bytes));
   if (begin == nullptr) return nullptr;
-  memory.live[begin] = {begin, bytes, type, device};
+  memory.live[begin] = {begin, bytes, type, device, std::move(is_mapped)};
   memory.bytes_in_range[range] += bytes;
 
   watch_for_forbidden_access();
@@ -82,7 +83,7 @@ void deallocate(void* pointer) {
   heap& memory = immortal<heap>();
   const auto entry = memory.live.find(pointer);
   if (entry == memory.live.end()) return report(fault::bad_handle, "memory was freed twice");
-  const auto [begin, bytes, type, device] = entry->second;
+  const auto [begin, bytes, type, device, is_mapped] = entry->second;
   const int range = range_of(type, device);
   memory.live.erase(entry);
   memory.bytes_in_range[range] -= bytes;

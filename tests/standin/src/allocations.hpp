@@ -4,6 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
+#include <memory>
 
 namespace standin::detail {
 
@@ -12,6 +13,8 @@ struct allocated_memory {
   std::size_t bytes;
   cudaMemoryType type;
   int device;
+  // False for a captured allocation until a graph has run it. Null unless it is stream-ordered.
+  std::shared_ptr<bool> is_mapped;
 
   bool holds(const void* address, std::size_t count) const {
     const auto offset =
@@ -21,7 +24,8 @@ struct allocated_memory {
 };
 
 // Filled with garbage. Null when the memory is used up.
-void* allocate(std::size_t bytes, cudaMemoryType type, int device);
+void* allocate(std::size_t bytes, cudaMemoryType type, int device,
+               std::shared_ptr<bool> is_mapped = nullptr);
 void deallocate(void* begin);
 
 // The live allocation that holds the address, or null.

@@ -23,15 +23,18 @@ namespace {
 
 CUmemPoolHandle_st default_pools[device_count] = {{0, 0}, {1, 0}};
 
-cudaError_t allocate_into(void** pointer, std::size_t bytes, cudaMemoryType type, int device) {
+cudaError_t allocate_into(void** pointer, std::size_t bytes, cudaMemoryType type, int device,
+                          std::shared_ptr<bool> is_mapped = nullptr) {
   ++executed.allocations;
-  *pointer = bytes == 0 ? nullptr : allocate(bytes, type, device);
+  *pointer = bytes == 0 ? nullptr : allocate(bytes, type, device, std::move(is_mapped));
   return bytes != 0 && *pointer == nullptr ? cudaErrorMemoryAllocation : cudaSuccess;
 }
 
 cudaError_t allocate_at_once(const char* call, void** pointer, std::size_t bytes,
                              cudaMemoryType type) {
   const auto lock = lock_runtime();
+  if (const cudaError_t error = check_driver()) return error;
+  bind_context();
   guard_allocation(call, false, current_device);
   if (const cudaError_t error = refuse_during_capture(call)) return error;
   return remember(allocate_into(pointer, bytes, type, current_device));
@@ -47,8 +50,10 @@ cudaError_t enqueue_pool_call(const char* call, const shared_stream& stream, ope
 cudaError_t allocate_on_stream(void** pointer, std::size_t bytes, int device,
                                const shared_stream& stream) {
   guard_allocation("cudaMallocAsync", true, device);
-  if (const cudaError_t error = enqueue_pool_call("cudaMallocAsync", stream, [] {})) return error;
-  return allocate_into(pointer, bytes, cudaMemoryTypeDevice, device);
+  const auto is_mapped = std::make_shared<bool>(stream->capture == nullptr);
+  const auto map = [is_mapped] { *is_mapped = true; };
+  if (const cudaError_t error = enqueue_pool_call("cudaMallocAsync", stream, map)) return error;
+  return allocate_into(pointer, bytes, cudaMemoryTypeDevice, device, is_mapped);
 }
 
 cudaError_t check_freeable(const char* call, const void* pointer, bool pinned) {
@@ -132,6 +137,7 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* prope
       !is_device(properties->location.id)) {
     return remember(cudaErrorInvalidValue);
   }
+  bind_context();
   *pool = new CUmemPoolHandle_st{properties->location.id, 0};
   return cudaSuccess;
 }
@@ -162,18 +168,5 @@ cudaError_t cudaMemGetInfo(std::size_t* free_bytes, std::size_t* total_bytes) {
   const auto lock = lock_runtime();
   *total_bytes = device_memory_bytes;
   *free_bytes = device_memory_bytes - allocated_bytes(current_device);
-  return cudaSuccess;
-}
-
-cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const void* pointer) {
-  const auto lock = lock_runtime();
-  ++executed.pointer_queries;
-  *attributes = {};
-  const allocated_memory* memory = find_allocation(pointer);
-  attributes->type = memory != nullptr ? memory->type : cudaMemoryTypeUnregistered;
-  attributes->device = memory != nullptr ? memory->device : cudaInvalidDeviceId;
-  if (memory != nullptr) attributes->devicePointer = const_cast<void*>(pointer);
-  if (attributes->type != cudaMemoryTypeDevice)
-    attributes->hostPointer = const_cast<void*>(pointer);
   return cudaSuccess;
 }

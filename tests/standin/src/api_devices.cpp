@@ -59,7 +59,7 @@ int attribute_of(const settings& active, cudaDeviceAttr attribute) {
     case cudaDevAttrUnifiedAddressing:
       return 1;
     case cudaDevAttrPageableMemoryAccess:
-      return 0;
+      return active.has_pageable_access ? 1 : 0;
     default:
       abort_with("device attribute " + std::to_string(attribute) + " is not imitated");
   }
@@ -68,18 +68,14 @@ int attribute_of(const settings& active, cudaDeviceAttr attribute) {
 }  // namespace
 
 cudaError_t cudaGetDeviceCount(int* count) {
+  if (const cudaError_t error = check_driver()) return error;
   *count = device_count;
   return cudaSuccess;
 }
 
 cudaError_t cudaGetDevice(int* device) {
+  if (const cudaError_t error = check_driver()) return error;
   *device = current_device;
-  return cudaSuccess;
-}
-
-cudaError_t cudaSetDevice(int device) {
-  if (!is_device(device)) return remember(cudaErrorInvalidDevice);
-  current_device = device;
   return cudaSuccess;
 }
 
@@ -115,6 +111,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
     out.maxGridSize[axis] = card.max_grid_size[axis];
   }
   out.cooperativeLaunch = out.managedMemory = out.memoryPoolsSupported = out.unifiedAddressing = 1;
+  out.pageableMemoryAccess = active_settings().has_pageable_access ? 1 : 0;
   return cudaSuccess;
 }
 
@@ -123,4 +120,7 @@ cudaError_t cudaRuntimeGetVersion(int* version) {
   return cudaSuccess;
 }
 
-cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
+cudaError_t cudaDriverGetVersion(int* version) {
+  *version = current_settings().driver_version;
+  return cudaSuccess;
+}

@@ -54,12 +54,18 @@ cudaError_t cudaStreamDestroy(cudaStream_t handle) {
   });
 }
 
+#if CUDART_VERSION >= 12080
 cudaError_t cudaStreamGetDevice(cudaStream_t handle, int* device) {
   return with_stream(handle, [&](const shared_stream& stream) {
+    if (active_settings().driver_version < 12080) return cudaErrorCallRequiresNewerDriver;
+    if (stream->capture != nullptr) {
+      return invalidate(*stream->capture, "cudaStreamGetDevice was called");
+    }
     *device = stream->device;
     return cudaSuccess;
   });
 }
+#endif
 
 cudaError_t cudaStreamSynchronize(cudaStream_t handle) {
   return with_stream(handle, [](const shared_stream& stream) {

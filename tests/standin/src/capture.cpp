@@ -51,6 +51,7 @@ cudaError_t refuse_during_capture(const char* call) {
 }  // namespace standin::detail
 
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode* mode) {
+  bind_context();
   std::swap(*mode, thread_mode);
   return cudaSuccess;
 }

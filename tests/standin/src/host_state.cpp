@@ -41,6 +41,8 @@ struct chosen_settings : settings {
     if (const char* site = environment("KUHN_STANDIN_DROP_BARRIER")) dropped_barrier = site;
     seed = number_from_environment("KUHN_STANDIN_SEED", seed);
     step_budget = number_from_environment("KUHN_STANDIN_STEP_BUDGET", step_budget);
+    driver_version =
+        static_cast<int>(number_from_environment("KUHN_STANDIN_DRIVER_VERSION", CUDART_VERSION));
     drop_barrier(dropped_barrier);
   }
 };
@@ -52,6 +54,12 @@ std::unique_lock<std::recursive_mutex> lock_runtime() {
 }
 
 const settings& active_settings() { return immortal<chosen_settings>(); }
+
+cudaError_t check_driver() {
+  const auto lock = lock_runtime();
+  const bool suffices = active_settings().driver_version >= 12000;
+  return remember(suffices ? cudaSuccess : cudaErrorInsufficientDriver);
+}
 
 }  // namespace detail
 

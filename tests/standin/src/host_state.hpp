@@ -30,4 +30,8 @@ inline cudaError_t remember(cudaError_t error) {
   return error;
 }
 
+// The stand-in plays every supported toolkit, so it takes any driver that CUDA 12 does. Only the
+// calls that a program makes first check this.
+cudaError_t check_driver();
+
 }  // namespace standin::detail

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "contexts.hpp"
 #include "failures.hpp"
 #include "host_state.hpp"
 
@@ -70,6 +71,7 @@ void forget_opt_ins() { immortal<opt_ins_by_device_and_kernel>().clear(); }
 
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
   const auto lock = lock_runtime();
+  bind_context();
   if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
     return remember(value >= -1 && value <= 100 ? cudaSuccess : cudaErrorInvalidValue);  // a hint
   }
@@ -83,6 +85,7 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
   const auto lock = lock_runtime();
+  bind_context();
   const profile& card = active_settings().card;
   *attributes = {};
   attributes->maxThreadsPerBlock = thread_limit(kernel);

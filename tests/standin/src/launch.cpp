@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "capture.hpp"
 #include "carved_gaps.hpp"
 #include "failures.hpp"
 #include "kernel_limits.hpp"
@@ -94,11 +95,19 @@ cudaError_t launch(const cudaLaunchConfig_t& config, const bound_kernel& kernel)
 
     const int per_sm = resident_blocks_per_sm(kernel.function, static_cast<int>(volume(work.block)),
                                               work.shared_bytes);
-    const auto capacity = static_cast<std::uint64_t>(per_sm) * active_settings().sm_count;
+    const auto on_device = static_cast<std::uint64_t>(per_sm) * active_settings().sm_count;
+    const auto capacity = static_cast<std::uint64_t>(per_sm) * usable_sm_count();
     const std::uint64_t blocks = volume(work.grid);
-    if (work.cooperative && blocks > capacity) {
-      return refuse_excess("cooperative blocks", blocks, capacity,
+    if (work.cooperative && blocks > on_device) {
+      return refuse_excess("cooperative blocks", blocks, on_device,
                            cudaErrorCooperativeLaunchTooLarge);
+    }
+    // No bug in itself, since the program may not know the limit. It may try a smaller grid.
+    if (work.cooperative && blocks > capacity) {
+      return stream->capture == nullptr
+                 ? cudaErrorCooperativeLaunchTooLarge
+                 : invalidate(*stream->capture, "a cooperative launch was refused",
+                              cudaErrorCooperativeLaunchTooLarge);
     }
     work.resident_blocks =
         work.cooperative ? blocks : std::min({blocks, capacity, max_resident_blocks});

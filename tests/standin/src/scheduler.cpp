@@ -208,6 +208,7 @@ void discard_abandoned_grid() {
 
 void run_kernel(const kernel_launch& launch) {
   ++executed.launches;
+  if (launch.cooperative) executed.cooperative_blocks += volume(launch.grid);
   prepare_grid(launch);
   for (const memory_range gap : launch.carved_gaps) poison(gap.begin, gap.bytes);
 

@@ -60,6 +60,7 @@ cudaError_t order_with_default_stream(const char* call, const shared_stream& str
 }  // namespace
 
 cudaStream_t create_stream(bool blocking) {
+  bind_context();
   return handle_of(
       immortal<stream_table>().all.emplace_back(make_stream(current_device, blocking)));
 }
@@ -128,6 +129,7 @@ cudaError_t wait_for_stream(const char* call, const shared_stream& stream) {
 }
 
 cudaError_t wait_for_device(const char* call, int device) {
+  bind_context();
   guard_wait(call);
   if (const cudaError_t error = refuse_during_capture(call)) return error;
   forget_host_carved_gaps();

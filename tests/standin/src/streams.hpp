@@ -8,6 +8,7 @@
 #include <functional>
 #include <memory>
 
+#include "contexts.hpp"
 #include "host_state.hpp"
 
 namespace standin::detail {
@@ -44,6 +45,7 @@ shared_stream find_stream(cudaStream_t handle, int device = current_device);
 template <class Body>
 cudaError_t with_stream(cudaStream_t handle, Body body) {
   const auto lock = lock_runtime();
+  bind_context();
   const shared_stream stream = find_stream(handle);
   return remember(stream == nullptr ? cudaErrorInvalidResourceHandle : body(stream));
 }

@@ -4,6 +4,7 @@
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
 #include <iterator>
+#include <thread>
 
 #include "support.hpp"
 
@@ -92,12 +93,42 @@ TEST_CASE("a cooperative grid must be resident all at once") {
   CHECK(is_refused({4, 1, 40 << 10, nullptr, true}));
 }
 
+TEST_CASE("a context with a part of the SMs refuses a cooperative grid that the device holds") {
+  standin::settings wanted{standin::t4, 3, 0, 1000, ""};
+  wanted.*GENERATE(&standin::settings::green_context_sms, &standin::settings::unreported_sm_limit) =
+      2;
+  const standin::scoped_settings settings(wanted);
+  CHECK(launch({2, 1, 40 << 10, nullptr, true}, do_nothing) == cudaSuccess);
+  CHECK(launch({3, 1, 40 << 10, nullptr, true}, do_nothing) == cudaErrorCooperativeLaunchTooLarge);
+  CHECK(cudaGetLastError() == cudaErrorCooperativeLaunchTooLarge);
+}
+
+TEST_CASE("a thread with no context gets one on device 0 from most calls") {
+  const auto bindings_by = [](void (*call)()) {
+    const std::uint64_t before = standin::context_bindings(0);
+    std::thread(call).join();
+    return standin::context_bindings(0) - before;
+  };
+  CHECK(bindings_by([] { cudaSetDevice(0); }) == 1);
+  CHECK(bindings_by([] { cudaStreamSynchronize(nullptr); }) == 1);
+  CHECK(bindings_by([] {
+          cudaPointerAttributes found{};
+          cudaPointerGetAttributes(&found, &found);
+        }) == 1);
+  CHECK(bindings_by([] {
+          cudaSetDevice(1);
+          cudaStreamSynchronize(nullptr);
+        }) == 0);
+}
+
 TEST_CASE("a launch needs a stream of the current device") {
   const owned_stream stream;
   const on_device other(1);
+#if CUDART_VERSION >= 12080
   int device = -1;
   cudaStreamGetDevice(stream, &device);
   CHECK(device == 0);
+#endif
   CHECK(is_refused({1, 1, 0, stream}));
 }
 

@@ -65,6 +65,9 @@ struct tuning {
   std::int64_t multi_block_costs_per_block = 1 << 14;
   /// The most multi-block groups that get a share of the workspace. They take the problems in turn.
   std::int32_t most_multi_block_groups = 132;
+  /// A cooperative launch starts only when all its SMs are free, so it leaves these to kernels that
+  /// run for long on other streams, such as NCCL's.
+  std::int32_t spare_sm_percent = 25;
   multi_block_budget groups;
 };
 

@@ -21,6 +21,12 @@ struct settings {
   std::uint64_t seed = 0;                     // 0 runs threads round-robin
   std::uint64_t step_budget = 1'000'000'000;  // thread switches in one launch
   std::string dropped_barrier;                // "file:line"; the file may be a path's tail
+
+  int driver_version = CUDART_VERSION;    // 0 for no driver
+  bool has_pageable_access = false;       // as on Grace Hopper, or with HMM
+  bool fails_graph_memory_query = false;  // if not, a pointer query says "unregistered"
+  int green_context_sms = 0;              // if not 0, every context has only this many SMs
+  int unreported_sm_limit = 0;            // the same, but no query tells
 };
 
 // Starts as the defaults above, overridden by the KUHN_STANDIN_* environment variables.
@@ -90,6 +96,7 @@ class enqueue_only_guard {
 // Work that has run, not work that is queued. A barrier counts once, not once a thread.
 struct counters {
   std::uint64_t launches = 0;
+  std::uint64_t cooperative_blocks = 0;
   std::uint64_t block_barriers = 0;
   std::uint64_t grid_barriers = 0;
   std::uint64_t warp_collectives = 0;  // __syncwarp included
@@ -105,5 +112,8 @@ void reset_counters();
 std::vector<std::string> executed_barriers();
 
 std::size_t live_allocations();
+
+// How often a device's context has been made current. On a card, the first time creates it.
+std::uint64_t context_bindings(int device);
 
 }  // namespace standin

@@ -42,7 +42,7 @@ void add_pointers(device_finder& finder, const distance_costs<T>& costs, const b
 }
 
 static_assert(sizeof(multi_block_config) <= sizeof(launch_config),
-              "a multi-block group's job must fit where a block's does");
+              "the multi-block kernel's parameters must fit where the batch kernel's do");
 
 template <class Costs>
 class batch_plan {
@@ -124,7 +124,7 @@ class batch_plan {
     const launch_size size =
         groups_.arrange(multi_block_work.config, carved.for_multi_block, card, stream);
     multi_block_work.config.handovers = handovers;
-    launch(solve_large<kernel_costs>, size, stream, multi_block_work);
+    launch_multi_block(multi_block_work, size, stream);
   }
 
  private:

@@ -78,12 +78,16 @@ class multi_block_plan {
   launch_size arrange(multi_block_config& config, const memory& carved, const card_limits& card,
                       cudaStream_t stream) const {
     // An SM holds one block.
-    const std::int64_t groups = lesser(slots_, card.sm_count);
+    const std::int64_t sms = lesser<std::int64_t>(
+        card.sm_count, greater(sm_count_of(stream, static_cast<int>(card.sm_count)), 1));
+    const std::int64_t groups = lesser(slots_, sms);
+    const std::int64_t cooperating_sms = sms - sms * tuned_.spare_sm_percent / 100;
+    const std::int64_t sms_per_group = greater<std::int64_t>(cooperating_sms / groups, 1);
     const std::int64_t useful = is_second_ ? 1
                                            : divide_up(greater<std::int64_t>(costs_, 1),
                                                        tuned_.multi_block_costs_per_block);
     const auto blocks = static_cast<std::int32_t>(
-        lesser(lesser<std::int64_t>(card.sm_count / groups, max_group_blocks), useful));
+        lesser(lesser<std::int64_t>(sms_per_group, max_group_blocks), useful));
     const std::int32_t threads =
         lesser(block_threads(multi_block_threads, costs_, tuned_), multi_block_threads);
     config = {blocks,
@@ -107,5 +111,19 @@ class multi_block_plan {
   std::int64_t slots_;
   storage_layout each_;
 };
+
+/// A limit that no query reports may refuse a cooperative launch. The groups then get half their
+/// blocks, which changes no result. Groups of one block need no such launch.
+template <class Costs>
+void launch_multi_block(kernel_params<Costs, multi_block_config>& work, launch_size size,
+                        cudaStream_t stream) {
+  std::int32_t& blocks = work.config.blocks;
+  const std::int64_t groups = size.blocks / blocks;
+  for (; blocks > 1; blocks /= 2) {
+    size.blocks = groups * blocks;
+    if (try_launch(solve_large<Costs>, size, stream, work)) return;
+  }
+  launch(solve_large<Costs>, {groups, size.threads, size.shared_bytes}, stream, work);
+}
 
 }  // namespace kuhn::detail::gpu

@@ -8,30 +8,13 @@
 #include <stdexcept>
 #include <string>
 
-#include <kuhn/cuda_error.cuh>
+#include <kuhn/detail/gpu/dispatch/check.cuh>
+#include <kuhn/detail/gpu/dispatch/context.cuh>
 #include <kuhn/detail/support/config.hpp>
 
 namespace kuhn::detail::gpu {
 
-inline void check(cudaError_t code, const char* action) {
-  if (code == cudaSuccess) return;
-  // The exception reports it. Left in place, it would be blamed on the caller's next launch too.
-  cudaGetLastError();
-  throw cuda_error(code, action);
-}
-
-inline int current_device() {
-  int device = 0;
-  check(cudaGetDevice(&device), "finding the current device");
-  return device;
-}
-
-inline int device_attribute(cudaDeviceAttr attribute, int device) {
-  int value = 0;
-  check(cudaDeviceGetAttribute(&value, attribute, device), "reading the device's limits");
-  return value;
-}
-
+/// The stream's device must be current, or a thread with no context would get one on GPU 0.
 inline bool is_capturing(cudaStream_t stream) {
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
   check(cudaStreamIsCapturing(stream, &capture), "examining the stream");
@@ -51,35 +34,14 @@ class relaxed_capture_scope {
   cudaStreamCaptureMode other_mode_ = cudaStreamCaptureModeRelaxed;
 };
 
-/// Makes a device current for as long as it lives.
-class device_scope {
- public:
-  explicit device_scope(int device) : device_(device), previous_(current_device()) {
-    if (device_ != previous_) check(cudaSetDevice(device_), "selecting the data's device");
-  }
-  device_scope(const device_scope&) = delete;
-  device_scope& operator=(const device_scope&) = delete;
-  ~device_scope() {
-    if (device_ != previous_) cudaSetDevice(previous_);
-  }
-
- private:
-  int device_;
-  int previous_;
-};
-
-/// Finds the one device that a call's pointers belong to. Managed and pinned memory suit any.
+/// Finds the one device that a call's pointers belong to.
 class device_finder {
  public:
   void add(const void* pointer, const char* name) {
     if (pointer == nullptr) return;
-    cudaPointerAttributes found{};
-    check(cudaPointerGetAttributes(&found, pointer), "finding the data's device");
-    if (found.type == cudaMemoryTypeUnregistered) {
-      throw std::invalid_argument(std::string("kuhn: a device call was given ") + name +
-                                  " in pageable host memory");
-    }
-    if (found.type != cudaMemoryTypeDevice) return;
+    const memory_location found = locate(pointer);
+    if (!found.is_registered && unregistered_ == nullptr) unregistered_ = name;
+    if (found.device < 0) return;
     if (device_ >= 0 && found.device != device_) {
       throw std::invalid_argument("kuhn: a call on device " + std::to_string(device_) +
                                   " was given " + name + " on device " +
@@ -88,20 +50,28 @@ class device_finder {
     device_ = found.device;
   }
 
-  /// With no pointer to go by, the stream decides. A capturing stream may not be asked.
-  int device([[maybe_unused]] cudaStream_t stream) const {
-    if (device_ >= 0) return device_;
-    int device = current_device();
-#if CUDART_VERSION >= 12080
-    if (!is_capturing(stream)) {
-      check(cudaStreamGetDevice(stream, &device), "finding the stream's device");
+  /// With no pointer to go by, the stream decides. Throws if that device cannot read the memory.
+  int device(cudaStream_t stream) const {
+    const int device = device_ >= 0 ? device_ : device_of(stream);
+    if (unregistered_ != nullptr && !may_use_unregistered(device, stream)) {
+      throw std::invalid_argument(std::string("kuhn: a device call was given ") + unregistered_ +
+                                  " in pageable host memory");
     }
-#endif
     return device;
   }
 
  private:
+  static bool may_use_unregistered(int device, cudaStream_t stream) {
+    // Grace Hopper, and systems with HMM, let kernels use what malloc gave.
+    if (device_attribute(cudaDevAttrPageableMemoryAccess, device) != 0) return true;
+    // During a capture, cudaMallocAsync gives an address that has no memory until the graph runs.
+    const device_scope scope(device);
+    return is_capturing(stream);
+  }
+
   int device_ = -1;
+  /// The name of the first pointer that CUDA does not know.
+  const char* unregistered_ = nullptr;
 };
 
 /// What a block may have without asking.
@@ -116,10 +86,10 @@ struct launch_size {
   bool is_cooperative = false;
 };
 
-/// On the current device.
+/// On the current device. Returns false if a cooperative launch has more blocks than fit at once.
 template <class... Parameters>
-void launch(void (*kernel)(Parameters...), launch_size size, cudaStream_t stream,
-            const Parameters&... arguments) {
+bool try_launch(void (*kernel)(Parameters...), launch_size size, cudaStream_t stream,
+                const Parameters&... arguments) {
   if (size.shared_bytes > default_shared_bytes) {
     // Always the most, so that calls from other threads cannot lower it.
     const int most = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin, current_device());
@@ -136,7 +106,21 @@ void launch(void (*kernel)(Parameters...), launch_size size, cudaStream_t stream
   together.val.cooperative = 1;
   config.attrs = &together;
   config.numAttrs = size.is_cooperative ? 1 : 0;
-  check(cudaLaunchKernelEx(&config, kernel, arguments...), "launching a kernel");
+  const cudaError_t code = cudaLaunchKernelEx(&config, kernel, arguments...);
+  if (code == cudaErrorCooperativeLaunchTooLarge) {
+    cudaGetLastError();
+    return false;
+  }
+  check(code, "launching a kernel");
+  return true;
+}
+
+template <class... Parameters>
+void launch(void (*kernel)(Parameters...), launch_size size, cudaStream_t stream,
+            const Parameters&... arguments) {
+  if (!try_launch(kernel, size, stream, arguments...)) {
+    throw cuda_error(cudaErrorCooperativeLaunchTooLarge, "launching a kernel");
+  }
 }
 
 }  // namespace kuhn::detail::gpu

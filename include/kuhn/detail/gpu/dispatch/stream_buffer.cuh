@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <exception>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -36,14 +37,13 @@ struct stream_release {
   cudaStream_t stream = nullptr;
 
   void operator()(void* memory) const noexcept {
-    // Not a device_scope, which may throw: this also runs while the runtime shuts down.
-    int previous = device;
-    cudaGetDevice(&previous);
-    if (previous != device) cudaSetDevice(device);
-    const relaxed_capture_scope beside_captures;
-    // It cannot be reported, and must not be blamed on the caller's next launch.
-    if (cudaFreeAsync(memory, stream) != cudaSuccess) cudaGetLastError();
-    if (previous != device) cudaSetDevice(previous);
+    // A failure, as while the runtime shuts down, cannot be reported from a destructor.
+    try {
+      const device_scope scope(device);
+      const relaxed_capture_scope beside_captures;
+      check(cudaFreeAsync(memory, stream), "freeing device memory");
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+    }
   }
 };
 
