@@ -1,5 +1,6 @@
 option(KUHN_TEST_SANITIZERS "Also test the host and the stand-in under sanitizers" OFF)
 option(KUHN_TEST_KERNEL_CODE "Also inspect what nvcc makes of the kernels, for five architectures" OFF)
+option(KUHN_TEST_OLDEST_TOOLKIT "Also compile with nvcc 12.4, from conda-forge" OFF)
 option(KUHN_TEST_OTHER_ISAS "Also test AVX-512 (needs SIMDe) and NEON (needs qemu), on x86-64" OFF)
 
 # Later conda-forge builds do not link with g++ 12.

@@ -43,6 +43,14 @@ if(TARGET kuhn_standin)
     "-I$<JOIN:$<TARGET_PROPERTY:kuhn_standin,INTERFACE_INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
 endif()
 
+# One line stands for the whole of an old toolkit. Its other headers are missing, but come later.
+file(CONFIGURE OUTPUT cuda-12.3/cuda_runtime.h CONTENT "#define CUDART_VERSION 12030\n")
+add_test(NAME "build: refuses CUDA 12.3"
+  COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -Wfatal-errors -I${include_dir}
+          -I${CMAKE_CURRENT_BINARY_DIR}/cuda-12.3 -x c++ ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu)
+set_tests_properties("build: refuses CUDA 12.3"
+  PROPERTIES LABELS build PASS_REGULAR_EXPRESSION "error[^\n]*kuhn needs CUDA 12.4 or later")
+
 add_test(NAME "build: compiles under a user's macros and warnings"
   COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only -I${include_dir} -Werror -Wconversion
           -Wsign-conversion ${CMAKE_CURRENT_SOURCE_DIR}/user_settings.cpp)
@@ -50,6 +58,9 @@ set_tests_properties("build: compiles under a user's macros and warnings" PROPER
 
 if(KUHN_TEST_KERNEL_CODE)
   include(kernel_code.cmake)
+endif()
+if(KUHN_TEST_OLDEST_TOOLKIT)
+  include(oldest_toolkit.cmake)
 endif()
 
 # Never built here: this gives clang-tidy a command for the files that the tests compile themselves.
