@@ -30,7 +30,8 @@ inline std::string driver_advice(cudaError_t code) {
     return "CUDA " + std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
   };
   return ". This program was built with " + name(CUDART_VERSION) + ", and the driver supports " +
-         name(driver) + ": update the driver, or build with an older toolkit";
+         name(driver) + ": update the driver" +
+         (driver >= 12040 ? ", or build with that toolkit" : "");
 }
 
 }  // namespace detail::gpu
