@@ -32,6 +32,11 @@ add_library(kuhn_arguments OBJECT
 target_link_libraries(kuhn_arguments PUBLIC kuhn::kuhn PRIVATE nanobind-static Python::NumPy)
 target_link_libraries(_host PRIVATE kuhn_arguments)
 
+# One file for each set of kernels, so that they compile in parallel.
+set(kernel_sets
+  detections double_costs double_points float_costs float_points int64_costs uint64_costs)
+list(TRANSFORM kernel_sets REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/binding/kernels/\\0.cu")
+
 if(KUHN_CUDA)
   # A wheel must serve cards that its builder lacks. Each entry also runs on the later cards of its
   # major version, and the driver compiles the last one's PTX for any others.
@@ -39,7 +44,8 @@ if(KUHN_CUDA)
     set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
   endif()
   enable_language(CUDA)
-  nanobind_add_module(_cuda NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN kuhn binding/cuda_module.cu)
+  nanobind_add_module(_cuda NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN kuhn
+    binding/cuda_module.cu ${kernel_sets})
   set_target_properties(_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden)
   target_compile_options(_cuda PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--threads=0>)
   target_link_libraries(_cuda PRIVATE kuhn_arguments kuhn::gpu)

@@ -123,11 +123,14 @@ count_argument::count_argument(const char* name, nb::handle value, const nb::tup
   }
   const std::int64_t length = size_of(sizes);
   const bool is_flat = sizes.rank == 1 && length == problems;
-  if (!is_flat && (foreign_ != nullptr || !ends_with(batch, shape_of(sizes)))) {
+  if (!is_flat && !ends_with(batch, shape_of(sizes))) {
     fail(PyExc_ValueError, "%s has the shape %R, but the batch has the shape %R", name,
          shape_of(sizes).ptr(), batch.ptr());
   }
-  if (foreign_ != nullptr) return;
+  if (foreign_ != nullptr) {
+    if (length < problems) period_ = static_cast<std::uint32_t>(length);
+    return;
+  }
 
   const array wide = numpy::convert(sizes, dtype::int64);
   const auto* const given = static_cast<const std::int64_t*>(wide.data);

@@ -22,6 +22,11 @@ bool read_flag(const char* name, nb::handle value);
 double read_real(const char* name, nb::handle value);
 std::int64_t read_integer(const char* name, nb::handle value, std::int64_t low, std::int64_t high);
 
+template <class T>
+T* read_address(nb::handle value) {
+  return reinterpret_cast<T*>(nb::cast<std::uintptr_t>(value));
+}
+
 /// The place of `value` among `choices`.
 int read_choice(const char* name, nb::handle value, std::initializer_list<const char*> choices);
 
@@ -55,13 +60,29 @@ class count_argument {
   explicit operator bool() const { return is_given_; }
   counts get() const;
 
+  /// The number of sizes in `get()` if they stand for a longer batch, and otherwise 0.
+  std::uint32_t period() const { return period_; }
+
   /// The sum of the sizes, if they can be read.
   std::optional<std::int64_t> sum() const;
 
  private:
   bool is_given_ = false;
   const array* foreign_ = nullptr;
+  std::uint32_t period_ = 0;
   std::vector<std::int64_t> values_;
 };
+
+/// Makes `view` cycle through counts that are shorter than its batch, such as one for each image
+/// of `[layers, images]`. Writing them out on a device would take a launch.
+template <class Costs>
+basic_view<Costs, device_memory, true> with_periods(
+    const basic_view<Costs, device_memory, true>& view, const count_argument& rows,
+    const count_argument& cols) {
+  detail::batch_shape shape = view.shape();
+  shape.row_counts.period = rows.period();
+  shape.col_counts.period = cols.period();
+  return {view.costs(), shape};
+}
 
 }  // namespace kuhn::python

@@ -1,6 +1,9 @@
 // Every cost source, on the CUDA back end. The tests also build this on the stand-in runtime.
 #pragma once
 
+#include <optional>
+
+#include <kuhn/detail/gpu/dispatch/runtime.cuh>
 #include "cuda_back_end.cuh"
 #include "detection_source.hpp"
 #include "numpy.hpp"
@@ -9,12 +12,25 @@
 
 namespace kuhn::python {
 
+/// `device_scope` as a context manager.
+struct device_context {
+  int device;
+  std::optional<detail::gpu::device_scope> scope;
+
+  explicit device_context(int wanted) : device(wanted) {}
+};
+
 inline void bind_cuda(nb::module_& module) {
   nb::module_::import_("kuhn._host");  // It registers the types that this module takes and returns.
   numpy::import_api();
   bind_assign<cuda_back_end>(module);
   bind_match_points<cuda_back_end>(module);
   bind_match_detections<cuda_back_end>(module);
+
+  nb::class_<device_context>(module, "DeviceScope")
+      .def(nb::init<int>())
+      .def("__enter__", [](device_context& self) { self.scope.emplace(self.device); })
+      .def("__exit__", [](device_context& self, const nb::args& /*error*/) { self.scope.reset(); });
 }
 
 }  // namespace kuhn::python

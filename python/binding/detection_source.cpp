@@ -3,23 +3,7 @@
 namespace kuhn::python {
 namespace {
 
-enum result : std::uint8_t {
-  slots,
-  layers,
-  images,
-  queries,
-  matched_targets,
-  valid,
-  statuses,
-  bad
-};
-
 const array& as_array(nb::handle value) { return nb::cast<const array&>(value); }
-
-template <class T>
-T* address_in(const nb::tuple& results, result which) {
-  return reinterpret_cast<T*>(nb::cast<std::uintptr_t>(results[int{which}]));
-}
 
 template <class Visitor>
 auto visit_floats(const array& values, const Visitor& visitor) {
@@ -94,19 +78,23 @@ detection_cost read_cost(const nb::tuple& values) {
 }  // namespace
 
 detection_source::detection_source(const nb::list& logits, const nb::list& boxes,
-                                   const nb::tuple& wanted, const nb::tuple& cost,
-                                   const nb::tuple& results)
+                                   const nb::tuple& wanted, const nb::tuple& cost)
     : counts_(read_counts(wanted[2], batch_of(logits))),
-      view_(detection_view(
-          read_predictions(logits, boxes), read_targets(wanted, counts_.get()), read_cost(cost),
-          {address_in<std::int64_t>(results, layers), address_in<std::int64_t>(results, images),
-           address_in<bool>(results, bad)})) {
-  detail::require(nb::cast<std::int64_t>(results[int{slots}]) == view_.slots(),
-                  "the results have the wrong length");
-  out_.pair_row = address_in<std::int64_t>(results, queries);
-  out_.pair_col = address_in<std::int64_t>(results, matched_targets);
-  out_.pair_valid = address_in<bool>(results, valid);
-  out_.status = address_in<status>(results, statuses);
+      view_(detection_view(read_predictions(logits, boxes), read_targets(wanted, counts_.get()),
+                           read_cost(cost))) {}
+
+outputs detection_source::place_outputs(nb::handle addresses) {
+  detail::detection_costs costs = view_.costs();
+  outputs out;
+  costs.out.pair_layer = read_address<std::int64_t>(addresses[0]);
+  costs.out.pair_image = read_address<std::int64_t>(addresses[1]);
+  out.pair_row = read_address<std::int64_t>(addresses[2]);
+  out.pair_col = read_address<std::int64_t>(addresses[3]);
+  out.pair_valid = read_address<bool>(addresses[4]);
+  out.status = read_address<status>(addresses[5]);
+  costs.out.has_bad_query = read_address<bool>(addresses[6]);
+  view_ = {costs, view_.shape()};
+  return out;
 }
 
 }  // namespace kuhn::python

@@ -1,6 +1,8 @@
 // The cost source of `kuhn.torch`: a detection model's outputs against the targets.
 #pragma once
 
+#include <cstddef>
+
 #include <kuhn/detection_view.hpp>
 #include "arguments.hpp"
 #include "array.hpp"
@@ -11,15 +13,23 @@ namespace kuhn::python {
 class detection_source {
  public:
   detection_source(const nb::list& logits, const nb::list& boxes, const nb::tuple& wanted,
-                   const nb::tuple& cost, const nb::tuple& results);
+                   const nb::tuple& cost);
 
-  const auto& view() const { return view_; }
-  const outputs& out() const { return out_; }
+  template <class BackEnd>
+  nb::object solve(const BackEnd& back_end, const nb::callable& allocate) {
+    const std::size_t packed_bytes = back_end.packed_workspace_bytes(view_);
+    const nb::object results = allocate(view_.slots(), packed_bytes);
+    const outputs out = place_outputs(results[1]);
+    back_end.solve_into(view_, out, {read_address<std::byte>(results[2]), packed_bytes});
+    return results[0];
+  }
 
  private:
+  /// Gives the view the outputs that only detections have, and returns the others.
+  outputs place_outputs(nb::handle addresses);
+
   count_argument counts_;
   basic_view<detail::detection_costs, device_memory, true> view_;
-  outputs out_;
 };
 
 template <class BackEnd>
@@ -27,10 +37,10 @@ void bind_match_detections(nb::module_& module) {
   module.def(
       "match_detections",
       [](const nb::list& logits, const nb::list& boxes, const nb::tuple& wanted,
-         const nb::tuple& cost, const nb::tuple& results, const nb::tuple& settings,
+         const nb::tuple& cost, const nb::callable& allocate, const nb::tuple& settings,
          nb::handle context) {
-        const detection_source source(logits, boxes, wanted, cost, results);
-        BackEnd(settings, context).solve_into(source.view(), source.out());
+        return detection_source(logits, boxes, wanted, cost)
+            .solve(BackEnd(settings, context), allocate);
       },
       nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }

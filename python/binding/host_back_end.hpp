@@ -68,8 +68,15 @@ class host_back_end {
     return nb::cast(std::move(result));
   }
 
+  /// On the host, a workspace always has an allocation of its own.
+  template <class View>
+  std::size_t packed_workspace_bytes(const View& /*view*/) const {
+    return 0;
+  }
+
   template <class Costs>
-  void solve_into(const basic_view<Costs, device_memory, true>& view, const outputs& out) const {
+  void solve_into(const basic_view<Costs, device_memory, true>& view, const outputs& out,
+                  workspace /*scratch*/ = {nullptr, 0}) const {
     solve_on_host(view, out, wanted_);
   }
 

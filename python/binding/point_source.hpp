@@ -16,8 +16,8 @@ class point_source {
   nb::object solve(const BackEnd& back_end) const {
     const auto solve_as = [&](auto coordinate) {
       using T = decltype(coordinate);
-      return back_end.solve(distance_view(cloud<T>(x_, x_counts_), cloud<T>(y_, y_counts_), kind_),
-                            x_.batch);
+      const auto view = distance_view(cloud<T>(x_, x_counts_), cloud<T>(y_, y_counts_), kind_);
+      return back_end.solve(with_periods(view, x_counts_, y_counts_), x_.batch);
     };
     return x_.type == dtype::float32 ? solve_as(float{}) : solve_as(double{});
   }

@@ -21,7 +21,8 @@ class stored_source {
     return visit(costs_.type, [&](auto cost) {
       using T = decltype(cost);
       std::vector<matrix_view<T, device_memory>> separate;
-      return back_end.solve(view<T>(separate), costs_.batch);
+      return back_end.solve(with_periods(view<T>(separate), row_counts_, col_counts_),
+                            costs_.batch);
     });
   }
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import cupy
@@ -33,12 +35,9 @@ def _describe_counts(name: str, counts: Any, costs: Any) -> Any:
     _device.require_alike(f"{name} and the costs", (counts, costs), cupy.ndarray)
     if counts.dtype.kind not in "iu":
         raise TypeError(f"{name} must hold integers")
-    batch = costs.shape[:-2]
-    if batch and counts.shape != (math.prod(batch),):
-        _device.require_count_shape(name, counts.shape, batch)
-        counts = cupy.broadcast_to(counts, batch)
     dtype = np.int32 if counts.dtype == np.int32 else np.int64
-    return _describe(name, cupy.ascontiguousarray(counts, dtype).reshape(-1))
+    counts = counts.astype(dtype, order="C", copy=False)
+    return _describe(name, counts if costs.ndim > 2 else counts.reshape(-1))
 
 
 def _allocate(shape: tuple[int, ...], code: int) -> tuple[Any, int]:
@@ -51,10 +50,24 @@ def _view(memory: Any, code: int, shape: tuple[int, ...], _: object, offset: int
     return cupy.ndarray(shape, dtype, memory.data + offset * dtype.itemsize)
 
 
-def _solve(source: str, *arguments: Any) -> Outputs:
-    context = (cupy.cuda.get_current_stream().ptr, _allocate, False)
-    memory, layout = getattr(_device.back_end(), source)(*arguments, context)
-    return _device.PackedOutputs(memory, layout, _view)
+def _device_of(array: Any) -> contextlib.AbstractContextManager[None]:
+    """Unlike `with array.device`, this makes no context on GPU 0 in a thread that had none."""
+    scope: contextlib.AbstractContextManager[None] = _device.back_end().DeviceScope(array.device.id)
+    return scope
+
+
+@contextlib.contextmanager
+def _enqueuing(like: Any) -> Iterator[tuple[Any, ...]]:
+    """Selects `like`'s device, and gives the back end's last argument."""
+    with _device_of(like):
+        yield like.device.id, cupy.cuda.get_current_stream().ptr, _allocate, _device.MOST_PACKED_BYTES
+
+
+class _Outputs(_device.PackedOutputs):
+    __slots__ = ()
+
+    def device_scope(self) -> contextlib.AbstractContextManager[None]:
+        return _device_of(self._memory)
 
 
 def assign(
@@ -66,7 +79,7 @@ def assign(
     settings: _host.Settings,
 ) -> Outputs:
     first = cost if isinstance(cost, cupy.ndarray) else cost[0]
-    with first.device:
+    with _enqueuing(first) as context:
         described: object
         if first is cost:
             described = _describe("cost", cost)
@@ -77,7 +90,10 @@ def assign(
             described = [_describe("cost", matrix.astype(dtype, copy=False)) for matrix in cost]
         rows = _describe_counts("row_counts", row_counts, first)
         cols = _describe_counts("col_counts", col_counts, first)
-        return _solve("assign", described, rows, cols, layout, max_cols, settings)
+        memory, places = _device.back_end().assign(
+            described, rows, cols, layout, max_cols, settings, context
+        )
+    return _Outputs(memory, places, _view)
 
 
 def match_points(
@@ -88,17 +104,19 @@ def match_points(
     if not kinds <= set("biuf"):
         raise TypeError(f"x and y must hold real numbers, not {x.dtype} and {y.dtype}")
     dtype = np.result_type(x.dtype, y.dtype, np.float32) if kinds == {"f"} else np.float64
-    with x.device:
-        return _solve(
-            "match_points",
+    with _enqueuing(x) as context:
+        memory, places = _device.back_end().match_points(
             _describe("x", x.astype(dtype, copy=False)),
             _describe("y", y.astype(dtype, copy=False)),
             _describe_counts("x_counts", x_counts, x),
             _describe_counts("y_counts", y_counts, y),
             metric,
             settings,
+            context,
         )
+    return _Outputs(memory, places, _view)
 
 
 def linear_sum_assignment(cost_matrix: Any, maximize: bool) -> tuple[Any, Any]:
-    return _device.pairs_as_scipy(assign, cost_matrix, maximize)
+    with _device_of(cost_matrix):
+        return _device.pairs_as_scipy(assign, cost_matrix, maximize)

@@ -14,14 +14,20 @@ Install the CUDA toolkit, put nvcc on PATH, and install kuhn again from its sour
     pip install --force-reinstall --no-deps --no-cache-dir -Ccmake.define.KUHN_CUDA=ON <source>
 Or move the costs to the CPU first."""
 
+# A workspace that shares the outputs' allocation is not freed until they are. Programs collect
+# solutions, so a workspace above this size gets an allocation of its own.
+MOST_PACKED_BYTES = 1 << 20
+
 
 @functools.cache
 def back_end() -> Any:
     """`kuhn._cuda`. It has `kuhn._host`'s cost sources, and each takes a last argument
 
-    `(stream, allocate, separately)`, where `allocate(shape, dtype)` gives an array and its
-    address. It returns a tuple of the outputs if `separately`, and otherwise one int64 array that
-    holds them all, with its `OutputLayout`.
+    `(device, stream, allocate, most_packed_bytes)`. The caller must have checked that every array
+    lies on `device`. `allocate(shape, dtype)` gives an array and its address.
+
+    The result is one int64 array with its `OutputLayout`. It holds all the outputs, and a workspace
+    of up to `most_packed_bytes`. If that is None, the result is a tuple of separate outputs.
     """
     try:
         return importlib.import_module("kuhn._cuda")

@@ -1,10 +1,13 @@
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 # maximize, cost_limit, partial, nan_is_forbidden, offset_pair_cols, method, threads, progress
 Settings: TypeAlias = tuple[bool, float | None, bool, bool, bool, str, int, bool]
+
+_Results = TypeVar("_Results")
 
 __version__: str
 DTYPE_NAMES: tuple[str, ...]
@@ -55,13 +58,15 @@ def match_detections(
     boxes: list[ForeignArray],
     targets: tuple[ForeignArray, ForeignArray, object],
     cost: tuple[bool, float, float, float, float, float, int, int],
-    results: tuple[int, ...],
+    allocate: Callable[[int, int], tuple[_Results, tuple[int, ...], int]],
     settings: Settings,
     context: None,
     /,
-) -> None:
-    """`targets` is labels, boxes and counts, and `cost` is as in `kuhn::detection_cost`. `results`
-    is the number of slots, and then the address of each field of `kuhn.torch.Matches`."""
+) -> _Results:
+    """`targets` is labels, boxes and counts, and `cost` is as in `kuhn::detection_cost`.
+
+    `allocate(slots, workspace_bytes)` gives what this call is to return, the address of each field
+    of `kuhn.torch.Matches`, and the address of the workspace."""
 
 def linear_sum_assignment(
     cost_matrix: object, maximize: bool, /

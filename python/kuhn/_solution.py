@@ -1,5 +1,6 @@
 """What `assign` and `match_points` return."""
 
+import contextlib
 from enum import IntEnum
 from typing import Any, Protocol
 
@@ -123,28 +124,41 @@ class Solution:
 
     def check(self) -> None:
         """Raise `SolveError` for the first problem that is not optimal."""
-        check_statuses(self._outputs[STATUS])
+        with self._device_scope():
+            check_statuses(self._outputs[STATUS])
 
     def pairs(self) -> Any:
         """The real pairs as `(rows, cols)`; for a batch, a flat list with one for each problem."""
-        valid = self.pair_valid
-        rows, cols = self.pair_row[valid], self.pair_col[valid]
-        if self.col_of_row.ndim == 1:
-            return rows, cols
+        with self._device_scope():
+            valid = self.pair_valid
+            rows, cols = self.pair_row[valid], self.pair_col[valid]
+            if self.col_of_row.ndim == 1:
+                return rows, cols
+            counts = _to_list(self.pair_count)
         found, start = [], 0
-        for count in _to_list(self.pair_count):
+        for count in counts:
             found.append((rows[start : start + count], cols[start : start + count]))
             start += count
         return found
 
+    def _device_scope(self) -> Any:
+        """CuPy works on the current device, which need not be the arrays'."""
+        return getattr(self._outputs, "device_scope", contextlib.nullcontext)()
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return Solution, ([self._outputs[index] for index in range(OUTPUT_COUNT)],)
+        return Solution, ([unshared(self._outputs[index]) for index in range(OUTPUT_COUNT)],)
 
     def __repr__(self) -> str:
         return (
             f"Solution(status={self.status!r}, total={self.total!r}, "
             f"col_of_row={self.col_of_row!r})"
         )
+
+
+def unshared(output: Any) -> Any:
+    """`output` in a form to pickle. CUDA tensors share one allocation, which PyTorch would store
+    whole for each, and which `torch.save` refuses because their types differ."""
+    return output.clone() if getattr(output, "is_cuda", False) else output
 
 
 def check_statuses(statuses: Any) -> None:

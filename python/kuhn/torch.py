@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor
 
-from kuhn._solution import check_statuses
+from kuhn._solution import check_statuses, unshared
 from kuhn._torch import batching, detections
 
 __all__ = ["FocalHungarianMatcher", "HungarianMatcher", "Matches", "Targets", "layers_of"]
@@ -98,6 +98,9 @@ class Matches(NamedTuple):
         """Wait for the device, and raise `kuhn.SolveError` unless every status is optimal."""
         check_statuses(self.status)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Matches, tuple(map(unshared, self))
+
 
 def layers_of(outputs: Mapping[str, Any]) -> tuple[list[Tensor], list[Tensor]]:
     """The logits and the boxes of a model's auxiliary outputs, followed by its final ones."""
@@ -162,8 +165,9 @@ class HungarianMatcher(torch.nn.Module):
         if logits.ndim != 3:
             raise ValueError(f"logits must be [images, queries, classes], not {logits.shape}")
         joined = Targets.joined(targets)
+        # The module keeps one result, which must not hold the workspace too.
         indices, valid, _, self.has_bad_query = self._match(
-            [logits], [outputs["pred_boxes"]], joined, groups, is_offset=False
+            [logits], [outputs["pred_boxes"]], joined, groups, is_offset=False, separately=True
         )
         # A list of pairs has no way to say that an image has none.
         torch._assert_async(valid.all(), "kuhn: a label is out of range, or a target box is bad")
@@ -183,6 +187,7 @@ class HungarianMatcher(torch.nn.Module):
             targets if isinstance(targets, Targets) else Targets.joined(targets),
             self.groups,
             is_offset=True,
+            separately=False,
         )
         return Matches(*indices.unbind(), *others)
 
@@ -193,6 +198,7 @@ class HungarianMatcher(torch.nn.Module):
         targets: Targets,
         groups: int,
         is_offset: bool,
+        separately: bool,
     ) -> detections.Results:
         if not logits or groups < 1 or self.repeats < 1:
             raise ValueError("there must be at least one layer, group and repeat")
@@ -207,6 +213,7 @@ class HungarianMatcher(torch.nn.Module):
             *((counts, None) if isinstance(counts, Tensor) else (None, counts)),
             *(alpha is not None, self.cost_class, self.cost_bbox, self.cost_giou),
             *(alpha or 0.0, self.focal_gamma, groups, self.repeats, is_offset, self.threads),
+            separately=separately,
         )
 
 

@@ -6,18 +6,30 @@ lie on device 1 while device 0 is current, and their stream is not the default o
 
 import contextlib
 import ctypes
+import functools
 import importlib.util
 import math
 import sys
 import types
+import weakref
+from typing import NamedTuple
 
 import numpy as np
 import pytest
 import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_map_only
 
 from kuhn import _device
+from kuhn._torch import ops
 
 DEVICE = 1
+
+
+class Work(NamedTuple):
+    allocations: int
+    launches: int
+    pointer_queries: int
 
 
 class Memory:
@@ -26,12 +38,14 @@ class Memory:
         self.stream = runtime.make_stream(DEVICE)
         self.sizes = {}
 
-    def empty(self, shape, dtype):
-        """A NumPy array that describes device memory. Only `read` may look into it."""
-        size = max(math.prod(shape), 1) * np.dtype(dtype).itemsize
+    def allocate(self, size):
         address = self.runtime.allocate(size, DEVICE, self.stream)
         self.sizes[address] = size
-        return self.at(address, shape, dtype)
+        return address
+
+    def empty(self, shape, dtype):
+        """A NumPy array that describes device memory. Only `read` may look into it."""
+        return self.at(self.allocate(bytes_of(shape, dtype)), shape, dtype)
 
     def at(self, address, shape, dtype):
         start, size = self.find(address)
@@ -54,9 +68,31 @@ class Memory:
         return np.ndarray(shape, dtype, whole, address - start, strides)
 
 
+def bytes_of(shape, dtype):
+    return max(math.prod(shape), 1) * np.dtype(dtype).itemsize
+
+
 class StandIn:
     def __init__(self, memory):
         self.memory = memory
+        # What the runtime does not see: blocks that a pool reuses, and the framework's own kernels.
+        self.reused_blocks = 0
+        self.own_launches = 0
+
+    def work_of(self, call):
+        """What `call` costs, the framework's own operations included."""
+
+        def so_far():
+            seen = self.memory.runtime.read_counters(self.memory.stream)
+            return np.add(seen, (self.reused_blocks, self.own_launches, 0))
+
+        before = so_far()
+        with self.running_operations():
+            call()
+        return Work(*(so_far() - before).tolist())
+
+    def running_operations(self):
+        return contextlib.nullcontext()
 
     def put(self, values):
         array = self.empty(values.shape, values.dtype)
@@ -107,6 +143,7 @@ class Torch(StandIn):
             whole = self.empty(
                 (sum(map(len, parts)), *parts[0].shape[1:]), numpy_type(parts[0].dtype)
             )
+            self.own_launches += 1
             address = whole.data_ptr()
             for part in parts:
                 memory.runtime.enqueue_copy(address, part.data_ptr(), part.nbytes, memory.stream)
@@ -117,6 +154,14 @@ class Torch(StandIn):
         override("all", lambda _: torch.tensor(True))
         streams = {DEVICE: memory.stream}
         patch.setattr(torch._C, "_cuda_getCurrentRawStream", streams.get, raising=False)
+
+    @contextlib.contextmanager
+    def running_operations(self):
+        """Lets any of PyTorch's operations take device tensors, and counts it as a launch."""
+        with pytest.MonkeyPatch.context() as patch, OperationsOnHost(self):
+            # Under a mode, kuhn would go through its ops, and not as a plain call does.
+            patch.setattr(ops, "is_needed", lambda _: False)
+            yield
 
     def empty(self, shape, dtype):
         size = math.prod(shape)
@@ -132,8 +177,63 @@ class Torch(StandIn):
         return self.memory.read(array.data_ptr(), array.shape, numpy_type(array.dtype), strides)
 
 
+class OperationsOnHost(TorchDispatchMode):
+    # Views that their schemas do not declare.
+    VIEWS = (torch.ops.aten._unsafe_view, torch.ops.aten.unsafe_split_with_sizes)
+
+    def __init__(self, device):
+        super().__init__()
+        self.device = device
+
+    def __torch_dispatch__(self, op, types, args=(), kwargs=None):
+        if op.is_view or op.overloadpacket in self.VIEWS:
+            return op(*args, **(kwargs or {}))
+        assert not op._schema.is_mutable, f"{op} is not imitated"
+        self.device.own_launches += 1
+        args = tree_map_only(torch.Tensor, lambda each: torch.tensor(self.device.get(each)), args)
+        return self.device.put(op(*args, **(kwargs or {})).numpy())
+
+
 def numpy_type(dtype):
     return np.dtype(str(dtype).removeprefix("torch."))
+
+
+class Block:
+    """CuPy's `PooledMemory`. With its last reference it returns to the pool, capture or not."""
+
+    def __init__(self, free_blocks, address, size):
+        self.free_blocks, self.address, self.size = free_blocks, address, size
+
+    def __del__(self):
+        self.free_blocks.append((self.address, self.size))
+
+
+class AsyncBlock(Block):
+    """CuPy's `MemoryAsync`, from cudaMallocAsync."""
+
+
+class Pointer:
+    def __init__(self, mem, ptr):
+        self.mem, self.ptr = mem, ptr
+
+    def __add__(self, offset):
+        return Pointer(self.mem, self.ptr + offset)
+
+
+class CuPyDevice:
+    """As a context manager it always ends by selecting a device, as CuPy's does."""
+
+    id = DEVICE
+
+    def __init__(self, runtime):
+        self.runtime = runtime
+
+    def __enter__(self):
+        self.previous = self.runtime.get_device()
+        self.runtime.set_device(DEVICE)
+
+    def __exit__(self, *_):
+        self.runtime.set_device(self.previous)
 
 
 class CuPy(StandIn):
@@ -141,70 +241,139 @@ class CuPy(StandIn):
 
     def __init__(self, memory, patch):
         super().__init__(memory)
-        device = self
-
-        class Pointer(int):
-            ptr = property(int)
-
-        class Device(contextlib.nullcontext):
-            pass
+        self.free_blocks = []
+        self.async_blocks = weakref.WeakSet()
+        self.allocator = self.malloc_from_pool
+        framework = self
 
         class ndarray:
-            device = Device()
+            device = CuPyDevice(memory.runtime)
 
             def __init__(self, shape, dtype, memptr):
-                self.values = memory.at(memptr, shape, dtype)
+                self.values, self.mem = memory.at(memptr.ptr, shape, dtype), memptr.mem
 
             def __getattr__(self, name):
                 if name not in ("shape", "strides", "dtype", "itemsize", "ndim", "size"):
                     raise AttributeError(name)
                 return getattr(self.values, name)
 
+            def viewed_as(self, values):
+                array = object.__new__(ndarray)
+                array.values, array.mem = values, self.mem
+                return array
+
             def __getitem__(self, index):
-                return wrap(self.values[index])
+                if not isinstance(index, ndarray):
+                    return self.viewed_as(self.values[index])
+                framework.require_current_device()
+                return framework.put(framework.get(self)[framework.get(index)])
 
             @property
             def data(self):
-                return Pointer(self.values.ctypes.data)
+                return Pointer(self.mem, self.values.ctypes.data)
 
             def swapaxes(self, *axes):
-                return wrap(self.values.swapaxes(*axes))
+                return self.viewed_as(self.values.swapaxes(*axes))
 
             def reshape(self, *shape):
-                return wrap(self.values.reshape(*shape, copy=False))
+                try:
+                    return self.viewed_as(self.values.reshape(*shape, copy=False))
+                except ValueError:
+                    return framework.copy(self).reshape(*shape)
 
-            def astype(self, dtype, copy):
-                return self if dtype == self.dtype else device.put(device.get(self).astype(dtype))
+            def astype(self, dtype, order="K", copy=True):
+                if dtype != self.dtype:
+                    framework.own_launches += 1
+                    return framework.put(framework.get(self).astype(dtype))
+                is_in_order = order == "K" or self.values.flags.c_contiguous
+                return self if is_in_order and not copy else framework.copy(self)
 
             def item(self):
-                return device.get(self).item()
+                with self.device:
+                    return framework.get(self).item()
 
             def tolist(self):
-                return device.get(self).tolist()
+                with self.device:
+                    return framework.get(self).tolist()
 
-        def wrap(values):
-            array = object.__new__(ndarray)
-            array.values = values
-            return array
+        def empty(shape, dtype):
+            self.require_current_device()
+            return self.empty(shape, dtype)
 
-        def ascontiguousarray(array, dtype):
-            if array.values.flags.c_contiguous:
-                return array.astype(dtype, False)
-            return self.put(self.get(array).astype(dtype))
+        def get_current_stream():
+            self.require_current_device()
+            is_capturing = functools.partial(memory.runtime.is_capturing, memory.stream)
+            return types.SimpleNamespace(ptr=memory.stream, is_capturing=is_capturing)
 
-        self.empty = lambda shape, dtype: wrap(memory.empty(shape, dtype))
-        cupy = types.SimpleNamespace(
-            ndarray=ndarray,
-            empty=self.empty,
-            ascontiguousarray=ascontiguousarray,
-            broadcast_to=lambda array, shape: wrap(np.broadcast_to(array.values, shape)),
-            cuda=types.SimpleNamespace(get_current_stream=lambda: Pointer(memory.stream)),
+        cuda = types.SimpleNamespace(
+            get_current_stream=get_current_stream,
+            get_allocator=lambda: self.allocator,
+            using_allocator=self.using_allocator,
+            malloc_async=self.malloc_async,
+            MemoryAsync=AsyncBlock,
         )
+        self.cupy = types.SimpleNamespace(ndarray=ndarray, empty=empty, cuda=cuda)
         # `kuhn._cupy` keeps the CuPy that it first imports, which must be the real one if any.
         if importlib.util.find_spec("cupy") is not None:
             importlib.import_module("kuhn._cupy")
-        patch.setitem(sys.modules, "cupy", cupy)
-        patch.setattr(importlib.import_module("kuhn._cupy"), "cupy", cupy)
+        patch.setitem(sys.modules, "cupy", self.cupy)
+        patch.setattr(importlib.import_module("kuhn._cupy"), "cupy", self.cupy)
+
+    def require_current_device(self):
+        """CuPy's streams, pools and kernels are the current device's, not an array's."""
+        assert self.memory.runtime.get_device() == DEVICE
+
+    def malloc_from_pool(self, size):
+        free = next((block for block in self.free_blocks if block[1] == size), None)
+        if free is not None:
+            self.free_blocks.remove(free)
+            self.reused_blocks += 1
+        address = self.memory.allocate(size) if free is None else free[0]
+        return Pointer(Block(self.free_blocks, address, size), address)
+
+    def malloc_async(self, size):
+        block = AsyncBlock([], self.memory.allocate(size), size)
+        self.async_blocks.add(block)
+        return Pointer(block, block.address)
+
+    @contextlib.contextmanager
+    def using_allocator(self, allocator):
+        previous, self.allocator = self.allocator, allocator
+        try:
+            yield
+        finally:
+            self.allocator = previous
+
+    def empty(self, shape, dtype):
+        return self.cupy.ndarray(shape, dtype, self.allocator(bytes_of(shape, dtype)))
+
+    def copy(self, array):
+        """A contiguous copy, made on the stream so that a graph can capture it."""
+        self.own_launches += 1
+        result = self.empty(array.shape, array.dtype)
+        for place, index in enumerate(np.ndindex(array.shape)):
+            target = result.data.ptr + place * array.itemsize
+            source = array.data.ptr + int(np.dot(index, array.strides))
+            self.memory.runtime.enqueue_copy(target, source, array.itemsize, self.memory.stream)
+        return result
+
+    def capture(self, call):
+        result, launch = super().capture(call)
+        # CUDA launches a graph again only if it has freed all that it allocated.
+        launches_left = [1 if self.async_blocks else math.inf]
+
+        def replay():
+            assert launches_left[0] > 0, "cudaErrorInvalidValue"
+            launches_left[0] -= 1
+            launch()
+
+        return result, replay
+
+    def take_free_memory(self):
+        return [self.put(np.zeros(size, np.uint8)) for _, size in list(self.free_blocks)]
+
+    def used_bytes(self):
+        return sum(self.memory.sizes.values()) - sum(size for _, size in self.free_blocks)
 
     def overwrite(self, array, values):
         self.memory.write(array.data.ptr, values)

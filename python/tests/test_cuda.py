@@ -1,5 +1,6 @@
 """The CUDA path. Each test runs for PyTorch and CuPy, on the stand-in runtime and on a real GPU."""
 
+import copy
 import sys
 
 import devices
@@ -140,6 +141,24 @@ def test_a_graph_replays_on_new_costs_and_counts(device, dtype):
         assert_equals_host(device, found, expected)
 
 
+@pytest.mark.parametrize("shape", [(), (3,), (2, 3), (6,)])
+def test_counts_on_the_device_repeat_along_the_batch(device, shape):
+    values = random(2, 3, 8, 5)
+    counts = np.resize([2, 0, 5, 1, 4, 3], shape)
+    repeated = torch.tensor(np.resize(counts, 6))
+    cost, sizes = device.put(values), device.put(counts)
+    found = kuhn.assign(cost, row_counts=sizes, col_counts=sizes, offset_pair_cols=True)
+    expected = kuhn.assign(
+        torch.tensor(values), row_counts=repeated, col_counts=repeated, offset_pair_cols=True
+    )
+    assert_equals_host(device, found, expected)
+    points = torch.tensor(values)
+    expected = kuhn.match_points(points, points, y_counts=repeated)
+    assert_equals_host(device, kuhn.match_points(cost, cost, y_counts=sizes), expected)
+    with pytest.raises(ValueError, match=r"col_counts has the shape \(2,\), but the batch"):
+        kuhn.assign(cost, col_counts=device.put(np.array([1, 1])))
+
+
 def test_a_bad_count_on_the_device_fails_only_its_problem(device):
     found = kuhn.assign(device.put(random(2, 4, 3)), col_counts=device.put(np.array([2, 4])))
     assert device.get(found.pair_count).tolist() == [2, 0]
@@ -153,6 +172,13 @@ def test_linear_sum_assignment_stays_on_the_device(device):
     assert_pairs_are_scipys([[device.get(side) for side in pairs]], [values])
     with pytest.raises(ValueError, match="matrix contains invalid numeric entries"):
         kuhn.linear_sum_assignment(device.put(values * np.nan))
+
+
+@only("cupy")
+def test_pairs_are_found_on_the_costs_device(device):
+    values = random(2, 7, 5)
+    pairs = kuhn.assign(device.put(values)).pairs()
+    assert_pairs_are_scipys([[device.get(side) for side in pair] for pair in pairs], values)
 
 
 @pytest.mark.parametrize("device", ["torch-standin", "cupy-standin"], indirect=True)
@@ -241,3 +267,53 @@ def test_a_graph_replays_on_new_targets(device):
             device.overwrite(array, values.numpy())
         replay()
         assert listed(matches, device.get) == reference_matches(matcher, logits, boxes, targets, 9)
+
+
+@only("torch")
+def test_changing_one_of_the_matches_leaves_the_others_fit_for_backward(device):
+    logits, boxes, targets = random_detections([2, 3])
+    scores, places, wanted = put_all(device, [logits, boxes, Targets.padded(targets, 4)])
+    matches = HungarianMatcher().match_layers(scores, places, Targets(*wanted))
+    version = matches.query._version
+    for field in (matches.valid, matches.status, matches.has_bad_query):
+        torch.autograd.graph.increment_version(field)
+    assert matches.query._version == version
+
+
+@pytest.mark.parametrize("device", ["torch-standin"], indirect=True)
+def test_results_are_pickled_without_the_allocation_that_they_share(device):
+    logits, boxes, targets = random_detections([2, 3])
+    scores, places, wanted = put_all(device, [logits, boxes, targets])
+    matches, solution = HungarianMatcher().match_layers(scores, places, wanted), kuhn.assign(scores)
+    with device.running_operations():
+        # `copy` asks for what `pickle` would store.
+        stored_matches, stored_solution = copy.copy(matches), copy.copy(solution)
+    for field in (*stored_matches, *[getattr(stored_solution, name) for name in FIELDS]):
+        assert field.untyped_storage().nbytes() == field.nbytes
+    assert listed(stored_matches, device.get) == listed(matches, device.get)
+
+
+@only("torch")
+def test_tensors_on_different_devices_are_refused_by_the_ops_too(device):
+    """No pointer is queried, so a kernel would read the host's memory."""
+    logits, boxes, targets = random_detections([2, 3])
+    padded = Targets.padded(targets, 4)
+    scores, places, wanted = put_all(device, [logits, boxes, padded])
+    for call, position, stray in [
+        (lambda: kuhn.assign(list(scores[0])), 0, [scores[0, 0], logits[0, 1]]),
+        (lambda: kuhn.match_points(places, places), 1, boxes),
+        (lambda: HungarianMatcher().match_layers(scores, places, Targets(*wanted)), 1, [boxes]),
+        (
+            lambda: HungarianMatcher().match_layers(scores, places, Targets(*wanted)),
+            4,
+            padded.counts,
+        ),
+    ]:
+        with OpRecorder() as recorded:
+            call()
+        with pytest.raises(ValueError, match=r"must be on one device, not on cuda:. and cpu"):
+            recorded.op(*recorded.args[:position], stray, *recorded.args[position + 1 :])
+    with pytest.raises(ValueError, match="must be on one device"):
+        kuhn.assign([scores[0, 0], logits[0, 1]])
+    with pytest.raises(ValueError, match="must be on one device"):
+        HungarianMatcher().match_layers(scores, places, padded)

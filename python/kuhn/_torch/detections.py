@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,24 +16,50 @@ from kuhn._torch import batching, eager, ops
 
 # `[layer, image, query, target]` by slot; valid; status; has_bad_query
 Results = tuple[Tensor, Tensor, Tensor, Tensor]
+# layers, images, groups
+Shape = tuple[int, int, int]
 
 _MOST_SEPARATE_LAYERS = 24
 _READ_IN_PLACE = (torch.float32, torch.float16, torch.bfloat16)
+# Matches last for one training step, so they can afford to hold more than a `Solution` does.
+_MOST_PACKED_BYTES = 64 << 20
 
 
 def match(
-    logits: Sequence[Tensor], boxes: Sequence[Tensor], labels: Tensor, wanted: Tensor, *rest: Any
+    logits: Sequence[Tensor],
+    boxes: Sequence[Tensor],
+    labels: Tensor,
+    wanted: Tensor,
+    counts: Tensor | None,
+    *rest: Any,
+    separately: bool,
 ) -> Results:
-    """`rest` is as in the op's schema."""
-    tensors = (*logits, *boxes, labels, wanted)
-    _device.require_alike("the logits, boxes and targets", tensors, Tensor)
-    if not ops.is_needed(tensors):
-        return _run(logits, boxes, labels, wanted, *rest)
+    """`rest` is as in the op's schema. On CUDA the results share one allocation with the
+    workspace, unless they are wanted `separately` or an op is needed, whose outputs may not."""
+    if not ops.is_needed(_on_one_device(logits, boxes, labels, wanted, counts)):
+        return _run(logits, boxes, labels, wanted, counts, *rest, separately=separately)
     logits, boxes = [each.detach() for each in logits], [each.detach() for each in boxes]
     results: Results = torch.ops.kuhn.match_detections.default(
-        logits, boxes, labels, wanted.detach(), *rest
+        logits, boxes, labels, wanted.detach(), counts, *rest
     )
     return results
+
+
+def _on_one_device(
+    logits: Sequence[Tensor],
+    boxes: Sequence[Tensor],
+    labels: Tensor,
+    wanted: Tensor,
+    counts: Tensor | None,
+) -> tuple[Tensor, ...]:
+    tensors = (*logits, *boxes, labels, wanted, *(() if counts is None else (counts,)))
+    _device.require_alike("the logits, boxes and targets", tensors, Tensor)
+    return tensors
+
+
+def _run_op(*arguments: Any) -> Results:
+    _on_one_device(*arguments[:5])
+    return _run(*arguments, separately=True)
 
 
 def _run(
@@ -41,13 +70,11 @@ def _run(
     counts: Tensor | None,
     count_list: Sequence[int] | None,
     *rest: Any,
+    separately: bool,
 ) -> Results:
     *cost, is_offset, threads = rest
-    results = indices, valid, status, has_bad = _allocate(
-        logits, boxes, labels, wanted, counts, count_list, *rest
-    )
-    slots, start = valid.shape[0], indices.data_ptr()
-    rows = start, start + 8 * slots, start + 16 * slots, start + 24 * slots
+    problems = _problem_shape(logits, boxes, labels, wanted, counts, count_list, groups=cost[6])
+    is_packed = labels.is_cuda and not separately
     if labels.dtype is not torch.int64:
         labels = labels.long()
     if counts is not None and counts.dtype not in (torch.int32, torch.int64):
@@ -61,14 +88,59 @@ def _run(
             count_list if counts is None else eager.describe("counts", counts.contiguous()),
         ),
         tuple(cost),
-        (slots, *rows, valid.data_ptr(), status.data_ptr(), has_bad.data_ptr()),
+        functools.partial(_allocate_packed if is_packed else _allocate_each, labels, problems),
         (False, None, False, False, is_offset, "automatic", threads or torch.get_num_threads(), 0),
     )
+    results: Results
     if labels.is_cpu:
-        _host.match_detections(*arguments, None)
+        results = _host.match_detections(*arguments, None)
+    elif is_packed:
+        results = _unpack(*eager.enqueue("match_detections", labels, arguments, _MOST_PACKED_BYTES))
     else:
-        eager.enqueue("match_detections", labels, *arguments)
+        results = eager.enqueue("match_detections", labels, arguments, None)
     return results
+
+
+def _empty_results(like: Tensor, problems: Shape, slots: int) -> Results:
+    return (
+        like.new_empty((4, slots), dtype=torch.int64),
+        like.new_empty((slots,), dtype=torch.bool),
+        like.new_empty(problems, dtype=torch.int32),
+        like.new_empty(problems, dtype=torch.bool),
+    )
+
+
+def _rows_at(start: int, slots: int) -> list[int]:
+    return [start + 8 * slots * row for row in range(4)]
+
+
+def _allocate_each(like: Tensor, problems: Shape, slots: int, _workspace_bytes: int) -> Any:
+    results = indices, *others = _empty_results(like, problems, slots)
+    return results, (*_rows_at(indices.data_ptr(), slots), *map(Tensor.data_ptr, others)), 0
+
+
+def _allocate_packed(like: Tensor, problems: Shape, slots: int, workspace_bytes: int) -> Any:
+    # In bytes. The widest types come first, which aligns every part.
+    count = math.prod(problems)
+    sizes = [4 * 8 * slots, 4 * count, slots, count, workspace_bytes]
+    memory = like.new_empty((sum(sizes),), dtype=torch.bool)
+    indices, status, valid, has_bad, workspace = itertools.accumulate(
+        sizes[:-1], initial=memory.data_ptr()
+    )
+    addresses = (*_rows_at(indices, slots), valid, status, has_bad)
+    return (memory, sizes, problems), addresses, workspace
+
+
+def _unpack(memory: Tensor, sizes: list[int], problems: Shape) -> Results:
+    # Unlike `split`, this gives each part its own version counter, so that changing one in place
+    # does not break `backward()` through another.
+    indices, status, valid, has_bad, _ = memory.unsafe_split_with_sizes(sizes)
+    return (
+        indices.view(torch.int64).view(4, valid.shape[0]),
+        valid,
+        status.view(torch.int32).view(problems),
+        has_bad.view(problems),
+    )
 
 
 def _describe_floats(name: str, tensor: Tensor) -> _host.ForeignArray:
@@ -87,19 +159,17 @@ def _describe_layers(name: str, layers: Sequence[Tensor]) -> list[_host.ForeignA
     return [_describe_floats(name, layer) for layer in layers]
 
 
-def _allocate(
+def _problem_shape(
     logits: Sequence[Tensor],
     boxes: Sequence[Tensor],
     labels: Tensor,
     wanted: Tensor,
     counts: Tensor | None,
     count_list: Sequence[int] | None,
-    *rest: Any,
-) -> Results:
-    """Checks the shapes, and makes the results."""
-    groups, repeats = rest[6:8]
-    like = logits[0]
-    shape = like.shape
+    groups: int,
+) -> Shape:
+    """Also checks that the arguments' shapes agree."""
+    shape = logits[0].shape
     if len(shape) != 3 and (len(shape), len(logits)) != (4, 1):
         raise ValueError(f"logits must be [images, queries, classes] a layer, not {tuple(shape)}")
     if len(boxes) != len(logits):
@@ -117,20 +187,30 @@ def _allocate(
     if labels.is_floating_point() or (counts is not None and counts.is_floating_point()):
         raise TypeError("labels and counts must hold integers")
     layers = shape[0] if len(shape) == 4 else len(logits)
-    images, queries = shape[-3], shape[-2] // groups
+    images = shape[-3]
     given = (len(count_list or ()),) if counts is None else tuple(counts.shape)
     if given != (images,):
         raise ValueError(f"there are {images} images, but the target counts have the shape {given}")
+    return layers, images, groups
 
+
+def _fake(
+    logits: Sequence[Tensor],
+    boxes: Sequence[Tensor],
+    labels: Tensor,
+    wanted: Tensor,
+    counts: Tensor | None,
+    count_list: Sequence[int] | None,
+    *rest: Any,
+) -> Results:
+    groups, repeats = rest[6:8]
+    problems = layers, images, _ = _problem_shape(
+        logits, boxes, labels, wanted, counts, count_list, groups
+    )
+    queries = logits[0].shape[-2] // groups
     sizes = None if count_list is None else [repeats * count for count in count_list]
     per_group = batching.count_slots(images, queries, repeats * labels.shape[-1], None, sizes)
-    slots, problems = layers * groups * per_group, (layers, images, groups)
-    return (
-        like.new_empty((4, slots), dtype=torch.int64),
-        like.new_empty((slots,), dtype=torch.bool),
-        like.new_empty(problems, dtype=torch.int32),
-        like.new_empty(problems, dtype=torch.bool),
-    )
+    return _empty_results(logits[0], problems, layers * groups * per_group)
 
 
 def _map(info: Any, dims: Sequence[Any], *arguments: Any) -> Any:
@@ -144,7 +224,7 @@ ops.register(
     "SymInt[]? count_list, bool focal, float cost_class, float cost_bbox, float cost_giou, "
     "float focal_alpha, float focal_gamma, int groups, int repeats, bool is_offset, int? threads) "
     "-> (Tensor, Tensor, Tensor, Tensor)",
-    _run,
-    _allocate,
+    _run_op,
+    _fake,
     _map,
 )

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import math
 from typing import Any
 
 import torch
@@ -36,23 +35,20 @@ def describe(name: str, tensor: Tensor) -> _host.ForeignArray:
         raise TypeError(f"{name} must be a dense tensor") from error
 
 
-def flatten_counts(name: str, counts: Tensor, costs: Tensor) -> Tensor:
-    """One count for each problem of `costs`, as a vector that lies beside them or on the CPU."""
+def require_counts(name: str, counts: Tensor, costs: Tensor) -> None:
+    """Raise unless `counts` are integers that lie beside `costs` or on the CPU."""
     if counts.device != costs.device and not counts.is_cpu:
         raise ValueError(f"{name} is on {counts.device}, but the costs are on {costs.device}")
     if counts.is_floating_point() or counts.is_complex():
         raise TypeError(f"{name} must hold integers")
-    batch = tuple(costs.shape[:-2])
-    if batch and (counts.ndim != 1 or counts.shape[0] != math.prod(batch)):
-        _device.require_count_shape(name, tuple(counts.shape), batch)
-        counts = counts.expand(batch)
-    return counts if counts.ndim == 1 else counts.reshape(-1)
 
 
 def describe_counts(name: str, counts: Any, costs: Tensor) -> Any:
     if not isinstance(counts, Tensor):
         return counts
-    counts = flatten_counts(name, counts, costs)
+    require_counts(name, counts, costs)
+    if costs.ndim <= 2 and counts.ndim != 1:
+        counts = counts.reshape(-1)
     if counts.device != costs.device:
         return counts.tolist()
     if counts.dtype not in (torch.int32, torch.int64):
@@ -68,18 +64,21 @@ def solve(source: str, like: Tensor, *arguments: Any, separately: bool = False) 
     if like.is_cpu:
         outputs = _HostOutputs(getattr(_host, source)(*arguments, None))
         return tuple([outputs[index] for index in range(OUTPUT_COUNT)]) if separately else outputs
-    result = enqueue(source, like, *arguments, separately=separately)
+    result = enqueue(source, like, arguments, None if separately else _device.MOST_PACKED_BYTES)
     return result if separately else _device.PackedOutputs(result[0], result[1], _view)
 
 
-def enqueue(source: str, like: Tensor, *arguments: Any, separately: bool = False) -> Any:
+def enqueue(
+    source: str, like: Tensor, arguments: tuple[Any, ...], most_packed_bytes: int | None
+) -> Any:
     """Call `source` of the CUDA back end, with the current stream of `like`'s device."""
     if not like.is_cuda:
         raise ValueError(f"kuhn runs on CPUs and CUDA, not on {like.device}: move the tensor first")
-    function = getattr(_device.back_end(), source)
+    function, device = getattr(_device.back_end(), source), like.get_device()
     # torch.cuda.current_stream builds an object, which takes as long as a launch.
-    stream = torch._C._cuda_getCurrentRawStream(like.get_device())
-    return function(*arguments, (stream, functools.partial(_allocate, like), separately))
+    stream = torch._C._cuda_getCurrentRawStream(device)
+    allocate = functools.partial(_allocate, like)
+    return function(*arguments, (device, stream, allocate, most_packed_bytes))
 
 
 def assign(

@@ -65,7 +65,7 @@ def split_counts(names: Sequence[str], counts: Sequence[Any], costs: Tensor) -> 
     tensors, lists = [], []
     for name, sizes in zip(names, counts, strict=True):
         if isinstance(sizes, Tensor):
-            sizes = eager.flatten_counts(name, sizes, costs)
+            sizes = _flat_tensor(name, sizes, costs)
         is_beside = isinstance(sizes, Tensor) and sizes.device == costs.device
         tensors.append(sizes if is_beside else None)
         lists.append(None if is_beside or sizes is None else _flat_list(name, sizes, costs))
@@ -74,6 +74,15 @@ def split_counts(names: Sequence[str], counts: Sequence[Any], costs: Tensor) -> 
 
 def join_counts(counts: Sequence[Any]) -> list[Any]:
     return [counts[side + 2] if counts[side] is None else counts[side] for side in (0, 1)]
+
+
+def _flat_tensor(name: str, counts: Tensor, costs: Tensor) -> Tensor:
+    eager.require_counts(name, counts, costs)
+    batch = tuple(costs.shape[:-2])
+    if batch and (counts.ndim != 1 or counts.shape[0] != math.prod(batch)):
+        _device.require_count_shape(name, tuple(counts.shape), batch)
+        counts = counts.expand(batch)
+    return counts if counts.ndim == 1 else counts.reshape(-1)
 
 
 def _flat_list(name: str, sizes: Any, costs: Tensor) -> list[int]:
@@ -114,6 +123,8 @@ def assign(
 def _run_assign(
     costs: list[Tensor], is_list: bool, layout: str, max_cols: int | None, *rest: Any
 ) -> Outputs:
+    # An exported program calls the op directly, with whatever tensors it is given.
+    _device.require_alike("the matrices in cost", costs, Tensor)
     row_counts, col_counts = join_counts(rest)
     cost = costs if is_list else costs[0]
     return eager.assign(cost, row_counts, col_counts, layout, max_cols, rest[4:], True)
@@ -165,6 +176,7 @@ def match_points(
 
 
 def _run_match_points(x: Tensor, y: Tensor, metric: str, *rest: Any) -> Outputs:
+    _device.require_alike("x and y", (x, y), Tensor)
     x_counts, y_counts = join_counts(rest)
     return eager.match_points(x, y, x_counts, y_counts, metric, rest[4:], True)
 

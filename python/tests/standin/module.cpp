@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <stdexcept>
 #include <string>
 
@@ -15,6 +16,7 @@ namespace nb = nanobind;
 using address = std::uintptr_t;
 using kuhn::detail::gpu::check;
 using kuhn::detail::gpu::device_scope;
+using kuhn::detail::gpu::is_capturing;
 
 template <class Pointer>
 Pointer to(address value) {
@@ -65,16 +67,27 @@ nb::tuple capture(const nb::callable& body, address stream) {
   check(cudaStreamEndCapture(to<cudaStream_t>(stream), &graph), "ending a capture");
   cudaGraphExec_t runnable = nullptr;
   check(cudaGraphInstantiate(&runnable, graph, 0), "instantiating a graph");
-  const auto replay = [runnable, stream] {
-    check(cudaGraphLaunch(runnable, to<cudaStream_t>(stream)), "replaying a graph");
+  check(cudaGraphDestroy(graph), "destroying a graph");
+  const auto replay = [owned = std::shared_ptr<CUgraphExec_st>(runnable, cudaGraphExecDestroy),
+                       stream] {
+    check(cudaGraphLaunch(owned.get(), to<cudaStream_t>(stream)), "replaying a graph");
   };
   return nb::make_tuple(result, nb::cpp_function(replay));
+}
+
+/// The allocations, launches and pointer queries so far, once `stream` has run.
+nb::tuple read_counters(address stream) {
+  check(cudaStreamSynchronize(to<cudaStream_t>(stream)), "waiting");
+  const standin::counters seen = standin::read_counters();
+  return nb::make_tuple(seen.allocations, seen.launches, seen.pointer_queries);
 }
 
 }  // namespace
 
 NB_MODULE(_standin, module) {
   kuhn::python::bind_cuda(module);
+  module.def("get_device", &kuhn::detail::gpu::current_device);
+  module.def("set_device", [](int device) { check(cudaSetDevice(device), "selecting a device"); });
   module.def("make_stream", &make_stream);
   module.def("allocate", &allocate);
   module.def("free", [](address memory) { check(cudaFree(to<void*>(memory)), "freeing"); });
@@ -82,4 +95,6 @@ NB_MODULE(_standin, module) {
   module.def("copy", &copy);
   module.def("enqueue_only", &enqueue_only);
   module.def("capture", &capture);
+  module.def("is_capturing", [](address stream) { return is_capturing(to<cudaStream_t>(stream)); });
+  module.def("read_counters", &read_counters);
 }
