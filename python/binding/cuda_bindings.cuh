@@ -6,6 +6,7 @@
 #include <kuhn/detail/gpu/dispatch/runtime.cuh>
 #include "cuda_back_end.cuh"
 #include "detection_source.hpp"
+#include "graph_references.cuh"
 #include "numpy.hpp"
 #include "point_source.hpp"
 #include "stored_source.hpp"
@@ -31,6 +32,10 @@ inline void bind_cuda(nb::module_& module) {
       .def(nb::init<int>())
       .def("__enter__", [](device_context& self) { self.scope.emplace(self.device); })
       .def("__exit__", [](device_context& self, const nb::args& /*error*/) { self.scope.reset(); });
+  module.def("retain_in_graph", [](nb::handle stream, nb::handle object) {
+    graph_references::retain(read_address<CUstream_st>(stream), object);
+  });
+  module.def("release_expired", &graph_references::release_expired);
 }
 
 }  // namespace kuhn::python

@@ -60,7 +60,30 @@ def _device_of(array: Any) -> contextlib.AbstractContextManager[None]:
 def _enqueuing(like: Any) -> Iterator[tuple[Any, ...]]:
     """Selects `like`'s device, and gives the back end's last argument."""
     with _device_of(like):
-        yield like.device.id, cupy.cuda.get_current_stream().ptr, _allocate, _device.MOST_PACKED_BYTES
+        _device.back_end().release_expired()
+        stream = cupy.cuda.get_current_stream()
+        with _owned_by_graph(stream) if stream.is_capturing() else contextlib.nullcontext():
+            yield like.device.id, stream.ptr, _allocate, _device.MOST_PACKED_BYTES
+
+
+def _owned_by_graph(stream: Any) -> Any:
+    """A context whose allocations last as long as the graph that `stream` is capturing.
+
+    CuPy gives a capture no pool of its own. It would hand a freed temporary to the next array, and
+    every replay would then overwrite that array.
+    """
+    allocate = cupy.cuda.get_allocator()
+    pointers: list[Any] = []
+    _device.back_end().retain_in_graph(stream.ptr, pointers)
+
+    def allocate_and_keep(size: int) -> Any:
+        pointer = allocate(size)
+        # A graph already owns what cudaMallocAsync gives it, and must free that to be replayed.
+        if not isinstance(pointer.mem, cupy.cuda.MemoryAsync):
+            pointers.append(pointer)
+        return pointer
+
+    return cupy.cuda.using_allocator(allocate_and_keep)
 
 
 class _Outputs(_device.PackedOutputs):

@@ -46,6 +46,8 @@ class CuPy:
     def __init__(self, cupy):
         self.cupy = cupy
         self.stream = cupy.cuda.Stream(non_blocking=True)
+        # A pool of its own, to which no earlier test's graph returns memory.
+        self.pool = cupy.cuda.MemoryPool()
 
     def put(self, values):
         return self.cupy.array(values)
@@ -63,13 +65,23 @@ class CuPy:
         return result
 
     def capture(self, call):
-        call()  # Also leaves its memory in the pool: cudaMalloc cannot be captured.
+        call()  # Loads the kernels.
         self.stream.begin_capture()
         try:
             result = call()
         finally:
             graph = self.stream.end_capture()
         return result, lambda: graph.launch(self.stream)
+
+    def take_free_memory(self):
+        """Arrays of zeros that fill every free block of the stream's pool."""
+        size, arrays = self.pool.total_bytes(), []
+        while self.pool.total_bytes() == size:
+            arrays.append(self.cupy.zeros(512, "uint8"))  # The pool's smallest block.
+        return arrays
+
+    def used_bytes(self):
+        return self.pool.used_bytes()
 
 
 def require_gpu():
@@ -89,5 +101,5 @@ def torch_on_gpu():
 def cupy_on_gpu():
     require_gpu()
     device = CuPy(pytest.importorskip("cupy"))
-    with device.stream:
+    with device.stream, device.cupy.cuda.using_allocator(device.pool.malloc):
         yield device

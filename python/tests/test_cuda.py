@@ -2,6 +2,7 @@
 
 import copy
 import sys
+import time
 
 import devices
 import numpy as np
@@ -22,6 +23,7 @@ from support import (
 )
 
 import kuhn
+from kuhn import _device
 from kuhn.torch import FocalHungarianMatcher, HungarianMatcher, Targets
 
 DEVICES = {
@@ -157,6 +159,59 @@ def test_counts_on_the_device_repeat_along_the_batch(device, shape):
     assert_equals_host(device, kuhn.match_points(cost, cost, y_counts=sizes), expected)
     with pytest.raises(ValueError, match=r"col_counts has the shape \(2,\), but the batch"):
         kuhn.assign(cost, col_counts=device.put(np.array([1, 1])))
+
+
+# Each allocates something that its caller never sees. They take costs of [2, 3, 8, 5], six counts
+# and a matrix too large for shared memory.
+TEMPORARIES = {
+    "outputs": lambda cost, counts, tall: kuhn.assign(cost),
+    "merged batch": lambda cost, counts, tall: kuhn.assign(cost.swapaxes(0, 1)),
+    "strided counts": lambda cost, counts, tall: kuhn.assign(cost, col_counts=counts[::2]),
+    "points": lambda cost, counts, tall: kuhn.match_points(cost, cost, x_counts=counts[::2]),
+    "workspace": lambda cost, counts, tall: kuhn.assign(tall),
+}
+
+
+@only("cupy")
+@pytest.mark.parametrize("name", TEMPORARIES)
+def test_a_cupy_graph_writes_to_no_memory_that_the_pool_hands_out(device, name, monkeypatch):
+    monkeypatch.setattr(_device, "MOST_PACKED_BYTES", 0)
+    values = random(2, 3, 8, 5), np.array([5, 9, 2, 9, 3, 9]), random(30000, 2)
+    arrays = [device.put(each) for each in values]
+    found, replay = device.capture(lambda: TEMPORARIES[name](*arrays))
+    if name == "outputs":
+        del found
+    kuhn.assign(arrays[0][0, 0])  # A later call must not release what the graph holds.
+    bystanders = device.take_free_memory()
+    replay()
+    assert not any(device.get(array).any() for array in bystanders)
+    if name != "outputs":
+        np.testing.assert_allclose(device.get(found.total), TEMPORARIES[name](*values).total)
+
+
+@only("cupy")
+def test_a_cupy_graphs_memory_returns_to_the_pool_after_the_graph(device):
+    cost = device.put(random(8, 5))
+    kuhn.assign(cost)
+    before = device.used_bytes()
+    replay = device.capture(lambda: kuhn.assign(cost))[1]
+    assert device.used_bytes() > before
+    del replay
+    # CUDA reports a graph's end from a thread of its own, and kuhn's next call acts on that.
+    deadline = time.monotonic() + 5
+    while device.used_bytes() > before:
+        assert time.monotonic() < deadline
+        kuhn.assign(cost).check()
+
+
+@only("cupy")
+def test_a_cupy_graph_may_allocate_and_free_its_own_memory(device):
+    cost = device.put(random(8, 5))
+    with device.cupy.cuda.using_allocator(device.cupy.cuda.malloc_async):
+        shape, replay = device.capture(lambda: kuhn.assign(cost).col_of_row.shape)
+    assert shape == (8,)
+    replay()
+    replay()  # CUDA refuses this if the graph has not freed what it allocated.
 
 
 def test_a_bad_count_on_the_device_fails_only_its_problem(device):
