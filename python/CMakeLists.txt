@@ -39,11 +39,21 @@ list(TRANSFORM kernel_sets REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/binding/ker
 
 if(KUHN_CUDA)
   # A wheel must serve cards that its builder lacks. Each entry also runs on the later cards of its
-  # major version, and the driver compiles the last one's PTX for any others.
+  # major version. For any other card the driver compiles sm_90's PTX, which makes first use slow.
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(builds_for_all_cards ON)
     set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
   endif()
   enable_language(CUDA)
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.4)
+    message(FATAL_ERROR
+      "kuhn needs CUDA 12.4 or later, but ${CMAKE_CUDA_COMPILER} is ${CMAKE_CUDA_COMPILER_VERSION}. "
+      "To build for the CPU alone, give pip -Ccmake.define.KUHN_CUDA=OFF.")
+  endif()
+  # Blackwell is new in CUDA 12.8.
+  if(builds_for_all_cards AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+    list(APPEND CMAKE_CUDA_ARCHITECTURES 100-real 120-real)
+  endif()
   nanobind_add_module(_cuda NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN kuhn
     binding/cuda_module.cu ${kernel_sets})
   set_target_properties(_cuda PROPERTIES CUDA_RUNTIME_LIBRARY Static CUDA_VISIBILITY_PRESET hidden)

@@ -85,8 +85,11 @@ class CuPy:
 
 
 def require_gpu():
-    if not torch.cuda.is_available():
-        pytest.skip("there is no GPU")
+    try:
+        torch.cuda.init()
+    except (AssertionError, RuntimeError) as error:
+        # The cause may be an old driver.
+        pytest.skip(f"PyTorch cannot use a GPU: {error}")
 
 
 @contextlib.contextmanager

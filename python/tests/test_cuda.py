@@ -244,6 +244,13 @@ def test_a_build_without_cuda_says_how_to_get_it(device):
             kuhn.assign(device.put(random(2, 2)))
 
 
+@pytest.mark.parametrize("device", ["torch-standin", "cupy-standin"], indirect=True)
+def test_an_old_driver_is_named_beside_the_toolkit(device):
+    cost = device.put(random(2, 2))
+    with pytest.raises(RuntimeError, match=r"built with CUDA 1\d\.\d.*driver supports CUDA 11\.8"):
+        device.memory.runtime.with_driver(11080, lambda: kuhn.assign(cost))
+
+
 @pytest.fixture
 def gpu():
     with devices.torch_on_gpu() as device:

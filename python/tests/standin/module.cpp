@@ -82,6 +82,14 @@ nb::tuple read_counters(address stream) {
   return nb::make_tuple(seen.allocations, seen.launches, seen.pointer_queries);
 }
 
+/// Runs `body` as if the driver supported only this version of CUDA, such as 11080 for 11.8.
+nb::object with_driver(int version, const nb::callable& body) {
+  standin::settings wanted = standin::current_settings();
+  wanted.driver_version = version;
+  const standin::scoped_settings scope(wanted);
+  return body();
+}
+
 }  // namespace
 
 NB_MODULE(_standin, module) {
@@ -97,4 +105,5 @@ NB_MODULE(_standin, module) {
   module.def("capture", &capture);
   module.def("is_capturing", [](address stream) { return is_capturing(to<cudaStream_t>(stream)); });
   module.def("read_counters", &read_counters);
+  module.def("with_driver", &with_driver);
 }
