@@ -1,6 +1,7 @@
 """The inputs of the suites that measure sizes and families."""
 
 import itertools
+import zlib
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -11,9 +12,14 @@ import torch
 import families
 from families import Family, Rng
 from problem import Array, Problem
-from suite import Cases
 
+Cases = dict[str, Callable[[Rng], Any]]
 Convert = Callable[[np.ndarray], Array]
+
+
+def rng_for(case: str, seed: int) -> Rng:
+    """A case's input depends on its name and the seed, not on which others run."""
+    return np.random.default_rng([seed, zlib.crc32(case.encode())])
 
 
 def separate(
@@ -35,13 +41,13 @@ def ragged_detr(rng: Rng, convert: Convert = np.asarray) -> Problem:
     return Problem(matrices, batch, {"col_counts": counts})
 
 
-def _stacked(family: Family, shape: tuple[int, int, int], convert: Convert, rng: Rng) -> Problem:
-    batch = convert(np.stack([family(rng, *shape[1:]) for _ in range(shape[0])]))
+def stacked(family: Family, shape: tuple[int, int, int], rng: Rng) -> Problem:
+    batch = np.stack([family(rng, *shape[1:]) for _ in range(shape[0])])
     return Problem(list(batch), batch)
 
 
-def training_batches(convert: Convert = np.asarray) -> Cases:
-    cases: Cases = {"ragged detr 96x300xT": partial(ragged_detr, convert=convert)}
+def training_batches() -> Cases:
+    cases: Cases = {"ragged detr 96x300xT": ragged_detr}
     for family, shape in (
         (families.detr, (32, 900, 100)),
         (families.normal, (208, 300, 100)),
@@ -50,7 +56,7 @@ def training_batches(convert: Convert = np.asarray) -> Cases:
         (families.uniform, (10_000, 8, 8)),
     ):
         name = f"{family.__name__} {'x'.join(map(str, shape))}"
-        cases[name] = partial(_stacked, family, shape, convert)
+        cases[name] = partial(stacked, family, shape)
     return cases
 
 

@@ -8,26 +8,23 @@ The exit status is 1 if that happens to kuhn. See requirements.txt for what to i
 import argparse
 import re
 import sys
-import zlib
 from collections.abc import Callable
 from pathlib import Path
 
 import kuhn
-import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
 import cases
 import peers
 from contenders import READ_ONCE, TWO_THREADS
-from cuda_suite import cuda_suite
 from features import features
 from race import Patience
 from report import RESULTS_FOLDER, write_json
 from scale import Scale
 from suite import Suite
 
-CPU_SUITES = ("small", "batches", "large", "held-out", "features", "shapes", "sweep", "scale")
+SUITES = ("small", "batches", "large", "held-out", "features", "shapes", "sweep", "scale")
 
 
 def _suites(arguments: argparse.Namespace) -> dict[str, Callable[[], Suite | Scale]]:
@@ -51,17 +48,15 @@ def _suites(arguments: argparse.Namespace) -> dict[str, Callable[[], Suite | Sca
         "shapes": lambda: Suite(cases.shapes(), {"Fastest peer": [*peers.LAPCPP, peers.SCIPY]}),
         "sweep": lambda: Suite(cases.sweep(), for_sweep, shows_time_per_cost=True),
         "scale": Scale,
-        "cuda": lambda: cuda_suite(arguments.device),
     }
 
 
 def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suites", nargs="+", choices=(*CPU_SUITES, "cuda"))
+    parser.add_argument("suites", nargs="+", choices=SUITES)
     parser.add_argument("--filter", default="", help="a regular expression for the cases' names")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--side", type=int, default=1200, help="of the held-out problems")
-    parser.add_argument("--device", default="cuda", help="'cpu' rehearses the cuda suite")
     parser.add_argument("--out", type=Path, default=RESULTS_FOLDER, help="the JSON files' folder")
     parser.add_argument("--kuhn-only", action="store_true", help="leave out the peers")
     parser.add_argument("--quantile", type=float, default=Patience.quantile, help="0: best call")
@@ -90,9 +85,8 @@ def main() -> int:
         suite = _suites(arguments)[name]()
         if arguments.kuhn_only:
             suite.groups = {}
-        # A case's input depends on its name and the seed, not on which others run.
         inputs = (
-            (case, make(np.random.default_rng([arguments.seed, zlib.crc32(case.encode())])))
+            (case, make(cases.rng_for(case, arguments.seed)))
             for case, make in suite.cases.items()
             if re.search(arguments.filter, case)
         )

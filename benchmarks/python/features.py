@@ -8,9 +8,8 @@ import numpy as np
 import torch
 
 import families
-from cases import separate
+from cases import Cases, separate
 from families import Family, Rng
-from suite import Cases
 
 SHAPES = ((12, 12), (300, 100), (700, 700))
 

@@ -1,29 +1,33 @@
-"""Times kuhn's DETR matcher beside that of transformers. Prints Markdown tables.
+"""Times kuhn's DETR matcher. Prints Markdown tables.
 
-`matcher` is everything from logits to indices, for 8 images, 6 layers and 91 classes. `step` is a
-whole training step of a freshly initialised DETR-R50. Needs requirements-detr.txt.
+`alone` is `match_layers` on the targets of 16 images, with the GPU's own time. They are COCO's if
+$KUHN_DATA holds instances_val2014_100.json. `matcher` is everything from logits to indices, beside
+the matcher of transformers. Both have 6 layers and 91 classes. `step` is a whole training step of
+a freshly initialised DETR-R50. The last two need requirements-detr.txt.
 """
 
 import argparse
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from kuhn.torch import FocalHungarianMatcher, HungarianMatcher, Targets
-from transformers import DetrConfig, DetrForObjectDetection, ResNetConfig
-from transformers.loss import loss_deformable_detr, loss_for_object_detection
+from kuhn.torch import FocalHungarianMatcher, HungarianMatcher, Matches, Targets
 
 from families import target_counts
+from gpu_clock import gpu_seconds, seconds_a_call
+from report import format_seconds, print_header, print_row
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "examples" / "pytorch"))
+from coco import ANNOTATIONS, Images, read_targets
 from set_criterion import SetCriterion
 
 LAYERS, CLASSES = 6, 91
-Images = list[dict[str, torch.Tensor]]
+MAIN_JOB_IMAGES, MOST_TARGETS = 16, 100
 
 
 def _boxes(*shape: int, typical_size: float) -> torch.Tensor:
@@ -31,15 +35,24 @@ def _boxes(*shape: int, typical_size: float) -> torch.Tensor:
     return torch.cat([torch.rand(*shape, 2), sizes.clamp(0.005, 0.9)], -1)
 
 
-def _targets(given: argparse.Namespace, each: int | None) -> Images:
-    counts = target_counts(np.random.default_rng(given.seed), given.images).tolist()
+def _random_targets(counts: list[int], device: torch.device | str) -> Images:
     return [
         {
-            "class_labels": torch.randint(CLASSES, (count,)).to(given.device),
-            "boxes": _boxes(count, typical_size=0.1).to(given.device),
+            "class_labels": torch.randint(CLASSES, (count,)).to(device),
+            "boxes": _boxes(count, typical_size=0.1).to(device),
         }
-        for count in (counts if each is None else [each] * given.images)
+        for count in counts
     ]
+
+
+def _targets(given: argparse.Namespace, each: int | None) -> Images:
+    counts = target_counts(np.random.default_rng(given.seed), given.images).tolist()
+    return _random_targets(counts if each is None else [each] * given.images, given.device)
+
+
+def _predictions(images: int, queries: int, classes: int) -> tuple[torch.Tensor, torch.Tensor]:
+    shape = (LAYERS, images, queries)
+    return 2 * torch.randn(*shape, classes) - 3, _boxes(*shape, typical_size=0.15)
 
 
 def _seconds(given: argparse.Namespace, *calls: Callable[[], Any]) -> list[float]:
@@ -55,21 +68,6 @@ def _seconds(given: argparse.Namespace, *calls: Callable[[], Any]) -> list[float
             synchronize()
             own.append(time.perf_counter() - start)
     return [float(np.quantile(own[1:], given.quantile)) for own in samples]
-
-
-def _device_seconds(call: Callable[[], Any], in_a_row: int = 20) -> float:
-    """From a graph, so that the host cannot hold the device up."""
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        for _ in range(in_a_row):
-            call()
-    start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-    graph.replay()
-    start.record()
-    graph.replay()
-    end.record()
-    end.synchronize()
-    return start.elapsed_time(end) / 1000 / in_a_row
 
 
 def _require_same(found: list[torch.Tensor], expected: list[torch.Tensor]) -> None:
@@ -89,15 +87,59 @@ def _flat(layers: list[Any], targets: Images) -> list[torch.Tensor]:
     ]
 
 
+def _valid_pairs(matches: Matches) -> list[torch.Tensor]:
+    return [torch.stack([matches.layer, matches.query, matches.target], 1)[matches.valid]]
+
+
+def _main_job_batches(given: argparse.Namespace) -> tuple[str, list[Images]]:
+    if ANNOTATIONS.exists():
+        source, images = "COCO", read_targets(ANNOTATIONS)
+    else:
+        counts = target_counts(np.random.default_rng(given.seed), 100).tolist()
+        source, images = "COCO-like", _random_targets(counts, "cpu")
+    ends = range(MAIN_JOB_IMAGES, len(images) + 1, MAIN_JOB_IMAGES)
+    return source, [images[end - MAIN_JOB_IMAGES : end] for end in ends]
+
+
+def _alone_rows(given: argparse.Namespace) -> Iterator[list[str]]:
+    """Each time is the mean over the batches, and then that of the slowest one."""
+    source, batches = _main_job_batches(given)
+    forms = {"padded": partial(Targets.padded, size=MOST_TARGETS), "joined": Targets.joined}
+    costs = {
+        "focal": (FocalHungarianMatcher(2, 5, 2), CLASSES),
+        "softmax": (HungarianMatcher(1, 5, 2), CLASSES + 1),
+    }
+    clocks = [gpu_seconds, seconds_a_call] if given.device.type == "cuda" else [seconds_a_call]
+    for cost, queries, form in (
+        ("focal", 300, "padded"),
+        ("focal", 300, "joined"),
+        ("softmax", 300, "padded"),
+        ("softmax", 100, "padded"),
+        ("focal", 900, "padded"),
+    ):
+        matcher, classes = costs[cost]
+        times = []
+        for batch in batches:
+            on_host = (*_predictions(len(batch), queries, classes), forms[form](batch))
+            call = partial(matcher.match_layers, *(each.to(given.device) for each in on_host))
+            _require_same(_valid_pairs(call()), _valid_pairs(matcher.match_layers(*on_host)))
+            repeat_for = given.repeat_for / len(batches) / len(clocks)
+            times.append([clock(call, given.device, repeat_for) for clock in clocks])
+        summaries = zip(np.mean(times, 0), np.max(times, 0), strict=True)
+        cells = [" / ".join(map(format_seconds, summary)) for summary in summaries]
+        yield [cost, str(queries), f"{source}, {form}", *cells]
+
+
 def _matcher_row(given: argparse.Namespace, queries: int, each: int | None) -> list[str]:
+    from transformers.loss import loss_deformable_detr, loss_for_object_detection
+
     if queries == 100:
         stock, ours = loss_for_object_detection.HungarianMatcher(1, 5, 2), HungarianMatcher(1, 5, 2)
     else:
         stock = loss_deformable_detr.DeformableDetrHungarianMatcher(2, 5, 2)
         ours = FocalHungarianMatcher(2, 5, 2)
-    shape = (LAYERS, given.images, queries)
-    logits = list((2 * torch.randn(*shape, CLASSES + (queries == 100)) - 3).to(given.device))
-    boxes = list(_boxes(*shape, typical_size=0.15).to(given.device))
+    predictions = _predictions(given.images, queries, CLASSES + (queries == 100))
+    logits, boxes = (list(part.to(given.device)) for part in predictions)
     layers = [{"logits": a, "pred_boxes": b} for a, b in zip(logits, boxes, strict=True)]
     targets = _targets(given, each)
     calls = (
@@ -107,19 +149,22 @@ def _matcher_row(given: argparse.Namespace, queries: int, each: int | None) -> l
     )
     expected, matches = _flat(calls[0](), targets), calls[2]()
     _require_same(_flat(calls[1](), targets), expected)
-    _require_same([torch.stack([matches.layer, matches.query, matches.target], 1)], expected)
+    _require_same(_valid_pairs(matches), expected)
 
     theirs, *times = _seconds(given, *calls)
     row = [str(queries), str(each or "COCO-like"), f"{theirs * 1e3:.2f} ms"]
     row += [f"{own * 1e3:.3f} ms, {theirs / own:.1f}x" for own in times]
     if given.device.type == "cuda":
         joined = Targets.joined(targets)
-        on_device = _device_seconds(lambda: ours.match_layers(logits, boxes, joined))
-        row.append(f"{on_device * 1e6:.1f} us")
+        call = partial(ours.match_layers, logits, boxes, joined)
+        row.append(format_seconds(gpu_seconds(call, given.device, given.repeat_for / 10)))
     return row
 
 
-def _step_rows(given: argparse.Namespace) -> list[list[str]]:
+def _step_rows(given: argparse.Namespace) -> Iterable[list[str]]:
+    from transformers import DetrConfig, DetrForObjectDetection, ResNetConfig
+    from transformers.loss import loss_for_object_detection
+
     backbone = ResNetConfig(out_features=["stage4"])
     config = DetrConfig(backbone_config=backbone, num_labels=CLASSES, auxiliary_loss=True)
     model = DetrForObjectDetection(config).to(given.device).train()
@@ -150,21 +195,22 @@ def _step_rows(given: argparse.Namespace) -> list[list[str]]:
         times = f"{theirs * 1e3:.1f} ms", f"{ours * 1e3:.1f} ms, {theirs / ours:.2f}x"
         return [str(each or "COCO-like"), *times]
 
-    return [row(None), row(150)]
+    return map(row, (None, 150))
 
 
-def _print_table(header: list[str], rows: list[list[str]]) -> None:
-    for row in (header[: len(rows[0])], ["---"] * len(rows[0]), *rows):
-        print(f"| {' | '.join(row)} |")
-    print()
+def _print_table(header: list[str], rows: Iterable[list[str]]) -> None:
+    """Row by row, so that a failure keeps those before it."""
+    print_header(header)
+    for row in rows:
+        print_row(row)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("tables", nargs="+", choices=("matcher", "step"))
+    parser.add_argument("tables", nargs="+", choices=("alone", "matcher", "step"))
     parser.add_argument("--device", type=torch.device, default="cpu")
     parser.add_argument("--threads", type=int, default=1, help="for both matchers")
-    parser.add_argument("--images", type=int, default=8)
+    parser.add_argument("--images", type=int, default=8, help="for matcher and step")
     parser.add_argument("--side", type=int, default=640, help="of a step's images, in pixels")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--quantile", type=float, default=0.5, help="0: best call")
@@ -172,10 +218,14 @@ def main() -> None:
     given = parser.parse_args()
     torch.manual_seed(given.seed)
     torch.set_num_threads(given.threads)
+    on_gpu = ["GPU time"] if given.device.type == "cuda" else []
+    if "alone" in given.tables:
+        times = [f"{name}, mean / slowest batch" for name in (*on_gpu, "A call")]
+        _print_table(["Class cost", "Queries", "Targets", *times], _alone_rows(given))
     if "matcher" in given.tables:
         _print_table(
-            ["Queries", "Targets", "transformers", "Drop-in", "match_layers", "On the device"],
-            [_matcher_row(given, size, each) for each in (None, 150) for size in (100, 300, 900)],
+            ["Queries", "Targets", "transformers", "Drop-in", "match_layers", *on_gpu],
+            (_matcher_row(given, size, each) for each in (None, 150) for size in (100, 300, 900)),
         )
     if "step" in given.tables:
         _print_table(["Targets", "transformers", "kuhn"], _step_rows(given))

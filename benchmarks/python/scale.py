@@ -12,11 +12,12 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 import families
+from cases import Cases
 from families import Family, Rng
 from isolation import NoResultError, isolated, set_deadline
 from race import KUHN_LIMIT, Patience, timed
 from report import format_seconds, print_header, print_row
-from suite import Cases, Row
+from suite import Row
 
 CHECKED_ROWS = 512
 

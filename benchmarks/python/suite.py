@@ -1,16 +1,15 @@
 """A table of cases, each raced against groups of peers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from cases import Cases
 from contenders import KUHN, Contender
-from families import Rng
 from problem import Problem
 from race import Patience, Timing, race
 from report import format_ratio, format_seconds, print_header, print_row
 
-Cases = dict[str, Callable[[Rng], Any]]
 Row = dict[str, Any]
 
 
@@ -53,7 +52,6 @@ class Suite:
     groups: dict[str, Sequence[Contender]]  # Each gets columns for its fastest member.
     extras: Sequence[Contender] = ()  # Each gets a column for its time.
     shows_time_per_cost: bool = False
-    race: Callable[..., dict[str, Timing]] = race
 
     def run(self, title: str, inputs: Iterator[tuple[str, Any]], patience: Patience) -> list[Row]:
         """Prints each row as soon as it is measured, and then the results that do not count."""
@@ -63,7 +61,7 @@ class Suite:
         groups = [[extra] for extra in self.extras] + list(self.groups.values())
         rows, faults = [], []
         for case, problem in inputs:
-            timings = self.race(problem, groups, patience)
+            timings = race(problem, groups, patience)
             print_row([case, *self._cells(problem, timings)])
             faults += _describe_faults(case, timings)
             results = {

@@ -8,14 +8,13 @@ each image is painted from its boxes.
 """
 
 import argparse
-import json
-import os
 import sys
 from pathlib import Path
 from typing import Any
 from unittest import mock
 
 import torch
+from coco import ANNOTATIONS, Images, read_targets
 from set_criterion import SetCriterion
 from torch import Tensor
 from transformers import DetrForObjectDetection
@@ -24,21 +23,7 @@ from transformers.loss import loss_for_object_detection
 from kuhn.torch import HungarianMatcher, Targets
 
 MODEL = "facebook/detr-resnet-50"
-DATA = Path(os.getenv("KUHN_DATA", Path(__file__).resolve().parents[3] / "shared" / "data"))
 LOSS_TOLERANCE, GRADIENT_TOLERANCE = 1e-6, 1e-4
-Images = list[dict[str, Tensor]]
-
-
-def read_targets(path: Path) -> Images:
-    coco, targets = json.loads(path.read_text()), []
-    for image in coco["images"]:
-        own = [a for a in coco["annotations"] if a["image_id"] == image["id"] and not a["iscrowd"]]
-        boxes = torch.tensor([each["bbox"] for each in own]).view(-1, 4)
-        boxes = boxes / torch.tensor([image["width"], image["height"]] * 2)
-        boxes[:, :2] += boxes[:, 2:] / 2
-        labels = torch.tensor([each["category_id"] for each in own], dtype=torch.int64)
-        targets.append({"class_labels": labels, "boxes": boxes})
-    return targets
 
 
 def paint(target: dict[str, Tensor], side: int) -> Tensor:
@@ -80,7 +65,7 @@ def differences(model: Any, pixels: Tensor, targets: Images) -> Tensor:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--annotations", type=Path, default=DATA / "instances_val2014_100.json")
+    parser.add_argument("--annotations", type=Path, default=ANNOTATIONS)
     parser.add_argument("--images", type=int, default=16, help="taken 4 at a time")
     parser.add_argument("--side", type=int, default=224, help="of an image, in pixels")
     parser.add_argument("--device", default="cuda" if torch.cuda.is_available() else "cpu")
