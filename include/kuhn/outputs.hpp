@@ -18,15 +18,17 @@ struct output_pointer {
   bool is_wide = false;
 
   output_pointer() = default;
-  output_pointer(std::nullptr_t) {}
+  KUHN_HOST_DEVICE output_pointer(std::nullptr_t) {}
 
   template <class Pointer, class T = detail::element_t<Pointer>>
-  output_pointer(Pointer pointer) : is_wide(!is_like<T, Narrow>) {
+  output_pointer(Pointer pointer) : output_pointer(detail::address_of(pointer)) {}
+
+  template <class T>
+  KUHN_HOST_DEVICE output_pointer(T* address) : is_wide(!is_like<std::remove_cv_t<T>, Narrow>) {
     static_assert(
-        is_like<T, Narrow> || is_like<T, Wide>,
+        is_like<std::remove_cv_t<T>, Narrow> || is_like<std::remove_cv_t<T>, Wide>,
         "kuhn: wrong type for this output. Indices and counts are int32_t or int64_t, "
         "pair_valid is uint8_t or bool, duals are double, and total is double or int64_t");
-    auto* const address = detail::address_of(pointer);
     static_assert(std::is_convertible_v<decltype(address), void*>,
                   "kuhn: an output cannot point to const");
     data = address;

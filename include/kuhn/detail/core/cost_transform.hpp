@@ -21,18 +21,31 @@ struct rules {
   bool nan_is_forbidden;
   bool offset_pair_cols;
   kuhn::method method;
+
+  KUHN_HOST_DEVICE bool has_limit() const { return !is_plus_infinity(limit); }
+  /// `sign`, with no conversion.
+  KUHN_HOST_DEVICE double wide_sign() const { return bit_cast<std::int32_t>(sign) < 0 ? -1 : 1; }
 };
 
-inline rules make_rules(const options& given) {
-  require(!given.cost_limit || !std::isnan(*given.cost_limit), "cost_limit is NaN");
-  const float sign = given.maximize ? -1.0F : 1.0F;
-  return {sign,
-          given.cost_limit ? sign * *given.cost_limit : infinity,
+/// From `options` or `kernel_options`.
+KUHN_EITHER_SIDE
+template <class Options>
+KUHN_HOST_DEVICE rules rules_of(const Options& given) {
+  const double limit = given.cost_limit ? *given.cost_limit : 0;
+  return {given.maximize ? -1.0F : 1.0F,
+          !given.cost_limit ? infinity : (given.maximize ? -limit : limit),
           given.partial || given.cost_limit.has_value(),
           !given.partial,
           given.nan_is_forbidden,
-          given.offset_pair_cols,
+          false,
           given.method};
+}
+
+inline rules make_rules(const options& given) {
+  require(!given.cost_limit || !std::isnan(*given.cost_limit), "cost_limit is NaN");
+  rules made = rules_of(given);
+  made.offset_pair_cols = given.offset_pair_cols;
+  return made;
 }
 
 /// After `cost_transform::apply`: neither NaN nor minus infinity.
@@ -74,12 +87,23 @@ struct cost_transform {
   KUHN_HOST_DEVICE static cost_transform first(const rules& given) {
     const bool is_rounded = std::is_integral_v<T> && ::fabs(given.limit) < 0x1p52;
     return {stage::as_given, given.nan_is_forbidden && !std::is_integral_v<T>, given.may_drop_rows,
-            is_rounded ? half_integer_limit(given.limit).rounded() : given.limit, given.sign};
+            is_rounded ? half_integer_limit(given.limit).rounded() : given.limit,
+            given.wide_sign()};
   }
 
   /// True if `apply` changes nothing.
   KUHN_HOST_DEVICE bool is_identity() const {
     return kind == stage::as_given && factor == 1 && !nan_is_forbidden;
+  }
+
+  /// `factor` as a `Line`. Floats are never scaled down, so theirs needs no conversion.
+  template <class Line>
+  KUHN_HOST_DEVICE KUHN_INLINE Line factor_as() const {
+    if constexpr (std::is_same_v<Line, float>) {
+      return is_smaller(factor, 0) ? -1.0F : 1.0F;
+    } else {
+      return factor;
+    }
   }
 
   /// The whole of a first attempt's transform. It needs no double arithmetic for float lines.
@@ -101,7 +125,7 @@ struct cost_transform {
   /// Every stage but `residual`.
   template <class Line>
   KUHN_HOST_DEVICE KUHN_INLINE Line apply(Line cost) const {
-    const Line read = apply_rules(cost, ieee::from_double<Line>(factor), nan_is_forbidden);
+    const Line read = apply_rules(cost, factor_as<Line>(), nan_is_forbidden);
     return kind == stage::shrunk_big_m ? shrink(read) : read;
   }
 

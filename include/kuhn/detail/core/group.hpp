@@ -2,10 +2,14 @@
 //
 //   rank(), size()         this thread's place; loops go `for (i = rank(); i < n; i += size())`
 //   sync()                 a barrier that orders memory
-//   reduce(value)          `a.merge(b)` over the group's values, in a fixed order, given to all
+//   reduce(value, count)   `a.merge(b)` over the group's values, in a fixed order, given to all.
+//                          Ranks from `count` on, if it is given, must pass an empty value
 //   exclusive_sum(flag, n) n plus the set flags of lower ranks; then adds all set flags to n
+//   lead(work)             calls `work(leaders)` in a part of the group that includes rank 0 and is
+//                          itself a group. Work on few values is cheaper there
+//   broadcast(value)       the leaders' value, given to all
 //
-// Every thread of the group makes each of the last three calls.
+// Every thread of the group makes each call but the first two.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +23,17 @@ struct lone_thread {
   static constexpr void sync() {}
 
   template <class T>
-  static T reduce(const T& value) {
+  static T reduce(const T& value, std::int32_t /*count*/ = 1) {
+    return value;
+  }
+
+  template <class Work>
+  void lead(Work work) {
+    work(*this);
+  }
+
+  template <class T>
+  static T broadcast(const T& value) {
     return value;
   }
 

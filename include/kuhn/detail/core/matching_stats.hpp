@@ -14,9 +14,8 @@ struct top_two {
   double next = 0;
 
   KUHN_HOST_DEVICE void add(double magnitude) {
-    const double lower = lesser(magnitude, top);
-    next = greater(next, magnitude == top ? 0 : lower);
-    top = greater(magnitude, top);
+    if (is_smaller(magnitude, top)) next = larger(next, magnitude);
+    if (is_smaller(top, magnitude)) *this = {magnitude, top};
   }
   KUHN_HOST_DEVICE void merge(const top_two& other) {
     add(other.top);
@@ -24,16 +23,19 @@ struct top_two {
   }
 };
 
-struct matching_stats {
+struct matching_sums {
   split_number total{0, 0};
+  std::int32_t pairs = 0;
+};
+
+struct matching_stats : matching_sums {
   top_two costs;
   double largest_dual = 0;
-  std::int32_t pairs = 0;
 
   KUHN_HOST_DEVICE void merge(const matching_stats& other) {
     total = total + other.total;
     costs.merge(other.costs);
-    largest_dual = greater(largest_dual, other.largest_dual);
+    largest_dual = larger(largest_dual, other.largest_dual);
     pairs += other.pairs;
   }
 };
@@ -45,16 +47,16 @@ KUHN_HOST_DEVICE KUHN_INLINE matching_stats gather_stats(Group& group, const Pro
   matching_stats own;
   KUHN_ROLLED
   for (std::int32_t row = group.rank(); row < costs.rows; row += group.size()) {
-    own.largest_dual = greater(own.largest_dual, ::fabs(found.u[row]));
+    own.largest_dual = larger(own.largest_dual, magnitude_of(found.u[row]));
     const std::int32_t col = found.col_of_row[row];
     if (col == unmatched) continue;
     const auto cost = costs(row, col);
     own.total = own.total + split(cost);
-    own.costs.add(::fabs(ieee::to_double(widen(cost))));
-    own.largest_dual = greater(own.largest_dual, -found.v[col]);
+    own.costs.add(magnitude_of(ieee::to_double(widen(cost))));
+    own.largest_dual = larger(own.largest_dual, magnitude_of(found.v[col]));
     ++own.pairs;
   }
-  return group.reduce(own);
+  return group.reduce(own, costs.rows);
 }
 
 }  // namespace kuhn::detail

@@ -8,6 +8,7 @@
 #include <kuhn/detail/core/cost_transform.hpp>
 #include <kuhn/detail/core/matching_stats.hpp>
 #include <kuhn/detail/core/problem.hpp>
+#include <kuhn/detail/core/refinement.hpp>
 #include <kuhn/detail/support/errors.hpp>
 #include <kuhn/outputs.hpp>
 
@@ -87,9 +88,10 @@ KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_side_duals(Group& group, void* si
       target[at] = (duals[at] + (duals[at] == ::floor(duals[at]) ? 0 : shift)) * factor + 0.0;
     }
   }
-  const double padding = factor * 0 + 0.0;  // NaN if there are no duals.
   KUHN_ROLLED
-  for (std::int32_t at = size + group.rank(); at < padded; at += group.size()) target[at] = padding;
+  for (std::int32_t at = size + group.rank(); at < padded; at += group.size()) {
+    target[at] = is_smaller(infinity, factor) ? not_a_number : 0;  // NaN if there are no duals.
+  }
 }
 
 /// With `solved` false, `found` is not read and the duals are NaN.
@@ -100,7 +102,8 @@ KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_duals(Group& group, const destina
                                                      const matching& found, bool solved,
                                                      const rules& given,
                                                      const cost_transform& read) {
-  const double factor = solved ? 1 / read.factor : not_a_number;
+  const double unscaled = read.kind == cost_transform::stage::scaled_down ? 1 / overflow_scale : 1;
+  const double factor = solved ? ::copysign(unscaled, read.factor) : not_a_number;
   const bool is_rounded = costs.is_integer && read.limit != given.limit;
   const double shift = is_rounded ? given.limit - read.limit : 0;
   const bool flip = costs.is_transposed;
@@ -153,13 +156,13 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_pairs(Group& group, const destination& t
   }
 }
 
-/// Everything but the duals. With no pairs in `sums`, `found` is not read.
+/// Everything but the duals. With no pairs in `sums`, `found` is not read. Rank 0 has the total.
 KUHN_EITHER_SIDE
 template <class Group>
 KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_matching(Group& group, const destination& to,
                                                         const problem_form& costs,
                                                         const matching& found, status outcome,
-                                                        const matching_stats& sums,
+                                                        const matching_sums& sums,
                                                         const rules& given) {
   const outputs& out = to.out;
   const extent& place = to.place;

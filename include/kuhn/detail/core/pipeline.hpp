@@ -30,51 +30,77 @@ KUHN_HOST_DEVICE void finish_outputs(Group& /*group*/, const Problem& /*costs*/,
 template <class Costs>
 void finish_cancelled_outputs(const Costs& /*costs*/, const extent& /*place*/) {}
 
+/// What an attempt's matching adds up to, and whether double arithmetic was enough for it.
+struct verdict {
+  matching_sums sums;
+  bool has_overflowed = false;
+  bool is_in_doubt = false;
+};
+
+/// The total in it is for rank 0 alone.
+KUHN_EITHER_SIDE
+template <class Group, class Problem>
+KUHN_HOST_DEVICE KUHN_INLINE verdict judge(Group& group, const Problem& costs,
+                                           const matching& found, const attempt& result,
+                                           const rules& given, const cost_transform& read) {
+  using value_type = typename Problem::value_type;
+  const bool is_solved = result.status == status::optimal;
+  verdict own{{{0, 0}, costs.rows}};
+  group.lead([&](auto& leaders) {
+    const matching_stats stats = is_solved ? gather_stats(leaders, costs, found) : matching_stats{};
+    own.sums = stats;
+    // A rewritten problem is the last attempt.
+    if (result.is_exact || read.kind > cost_transform::stage::scaled_down) return;
+    const double magnitude = larger(result.peak, result.is_peak_final ? 0 : stats.largest_dual);
+    own.has_overflowed = std::is_same_v<value_type, double> &&
+                         read.kind == cost_transform::stage::as_given &&
+                         may_have_overflowed(result.status, stats, magnitude, costs.rows);
+    own.is_in_doubt =
+        is_solved && is_in_doubt<value_type>(stats, as_given(magnitude, read), costs.rows, given);
+  });
+  // Every thread knows an exact result's verdict, so none need wait for the total.
+  return result.is_exact ? own : group.broadcast(own);
+}
+
 /// `solver(read)` fills `found` for the costs as `read` gives them, and returns an `attempt`. The
 /// whole group calls it, and gets the same answer, with `found` visible to all. It is never given
 /// an empty problem, must terminate even if its sums overflow, and must keep its prices whole
 /// numbers (or halves, under a limit) when the costs are integers.
 KUHN_EITHER_SIDE
 template <class Group, class Problem, class Solver>
-KUHN_HOST_DEVICE KUHN_INLINE void solve_problem(Group& group, const Problem& costs,
-                                                const rules& given, Solver& solver,
-                                                const matching& found, double* saved_duals,
-                                                const destination& to) {
+KUHN_HOST_DEVICE KUHN_INLINE status solve_problem(Group& group, const Problem& costs,
+                                                  const rules& given, Solver& solver,
+                                                  const matching& found, double* saved_duals,
+                                                  const destination& to) {
   using value_type = typename Problem::value_type;
   cost_transform read = cost_transform::first<value_type>(given);
   attempt result{to.place.is_valid ? status::optimal : status::invalid_size, 0};
   const problem_form form{costs.rows, costs.cols, costs.is_transposed,
                           std::is_integral_v<value_type>};
-  matching_stats sums;
+  verdict judged;
   for (;;) {
     if (costs.rows > 0) result = solver(read);
     const bool is_solved = result.status == status::optimal;
-    if (is_solved && given.limit < infinity) {
-      drop_pairs_at_limit(group, costs, found, given);
-    }
+    if (is_solved && given.has_limit()) drop_pairs_at_limit(group, costs, found, given);
     if (is_solved) settle_ties(group, costs, found);
-    sums = is_solved ? gather_stats(group, costs, found) : matching_stats{};
+    judged = judge(group, costs, found, result, given, read);
     // A rewritten problem has the same matching, but the duals of the attempt before it stand.
     if (is_solved && read.kind > cost_transform::stage::scaled_down) break;
 
-    const double magnitude = greater(result.peak, result.is_peak_final ? 0 : sums.largest_dual);
-    if (std::is_same_v<value_type, double> && read.kind == cost_transform::stage::as_given &&
-        may_have_overflowed(result.status, sums, magnitude, costs.rows)) {
+    if (judged.has_overflowed) {
       read = scaled_down(read);
     } else {
       const bool has_duals =
-          is_solved && given.has_duals && (sums.pairs == costs.rows || given.limit < infinity);
+          is_solved && given.has_duals && (judged.sums.pairs == costs.rows || given.has_limit());
       write_duals(group, to, form, found, has_duals, given, read);
-      const bool is_final =
-          !is_solved ||
-          !is_in_doubt<value_type>(sums, as_given(magnitude, read), costs.rows, given) ||
-          !rewrite_costs(group, costs, solver, found, given, saved_duals, read);
-      if (is_final) break;
+      if (!judged.is_in_doubt) break;
+      if (!rewrite_costs(group, costs, solver, found, given, saved_duals, read)) break;
     }
     group.sync();
   }
-  write_matching(group, to, form, found, result.status, sums, given);
-  finish_outputs(group, costs, to, sums.pairs, given);
+  write_matching(group, to, form, found, result.status, judged.sums, given);
+  finish_outputs(group, costs, to, judged.sums.pairs, given);
+  return result.status;
 }
 
 }  // namespace kuhn::detail

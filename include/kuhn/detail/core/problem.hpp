@@ -56,6 +56,8 @@ struct attempt {
   double peak;
   /// Any larger duals were set only once the matching was known, so their rounding did no harm.
   bool is_peak_final = false;
+  /// Every row is matched, and no rounding can have changed the matching.
+  bool is_exact = false;
 };
 
 }  // namespace kuhn::detail

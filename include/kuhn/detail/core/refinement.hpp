@@ -32,11 +32,15 @@ KUHN_HOST_DEVICE inline double largest_bid(double largest_best_cost) {
                 largest_best_cost < overflow_threshold ? most * overflow_scale : most);
 }
 
+KUHN_HOST_DEVICE inline float largest_bid(float largest_best_cost) {
+  return ieee::multiply(64.0F, ieee::min(largest_best_cost, 0x1p100F));
+}
+
 /// Whether an infinite sum may have hidden a pair that was needed. `magnitude` is the solver's.
 KUHN_HOST_DEVICE inline bool may_have_overflowed(status outcome, const matching_stats& found,
                                                  double magnitude, std::int32_t rows) {
-  if (!(magnitude >= overflow_threshold)) return false;
-  if (found.pairs == rows) return greater(found.largest_dual, magnitude) >= near_overflow;
+  if (is_smaller(magnitude, overflow_threshold)) return false;
+  if (found.pairs == rows) return !is_smaller(larger(found.largest_dual, magnitude), near_overflow);
   return found.pairs > 0 || outcome == status::infeasible;
 }
 

@@ -1,56 +1,84 @@
-// One attempt at one problem, by one group: what `solve_problem` calls.
+// One attempt at one problem, by a warp or a block. Each stage goes on from the one before:
+//
+//   exact bids -> searches -> (if those are too slow: auction -> exact bids -> searches -> repair)
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
-#include <kuhn/detail/core/refinement.hpp>
+#include <kuhn/detail/gpu/stages/auction.cuh>
 #include <kuhn/detail/gpu/stages/bids.cuh>
 #include <kuhn/detail/gpu/stages/paths.cuh>
+#include <kuhn/detail/gpu/stages/repair.cuh>
 #include <kuhn/detail/gpu/tuning.cuh>
 
 namespace kuhn::detail::gpu {
 
-template <class Group, class Problem>
-struct solver {
-  Group& group;
-  dual_state& state;
-  const Problem& costs;
-  /// A group of a warp or less always has one.
-  tile<typename Problem::line_type> copy;
-  const work_budgets& allowed;
-  /// Set if the problem is better left to an auction.
-  bool* is_handed_over;
+/// A few lanes have problems too small to gain from an auction, and are spared its code.
+template <class Group>
+inline constexpr bool has_auction = decltype(std::declval<Group>().lanes())::width == warp_lanes;
 
-  KUHN_DEVICE attempt operator()(const cost_transform& read) const {
-    state.rows = costs.rows;
-    state.cols = costs.cols;
-    state.limit = read.limit;
-    line_source<Problem> lines(costs, read);
-    const double largest_best = reduce_rows(group, state, lines, copy);
-    if (largest_best == infinity) return {status::invalid_cost, 0};
-    if constexpr (Group::is_block) {
-      if (copy.exists()) lines.switch_to(copy.data, 1, copy.stride);
-      return finish(lines, read, largest_best);
-    } else {
-      return finish(copy, read, largest_best);
+/// `state` has the problem's size. `lines` need be readable only after the first barrier.
+template <class Value, class Group, class Source, class Line>
+KUHN_DEVICE attempt solve_lines(Group& group, solver_state<Line>& state, const Source& lines,
+                                const cost_transform& read, method wanted,
+                                const work_budgets& allowed) {
+  constexpr bool is_integer = std::is_integral_v<Value>;
+  // A scaled-down attempt's duals must stay small enough to be scaled back.
+  bool may_auction = has_auction<Group> && wanted != method::shortest_paths &&
+                     !is_smaller(magnitude_of(read.factor), 1);
+  bool has_auctioned = false;
+  double peak = 0;
+  KUHN_ROLLED
+  for (;;) {
+    if (!has_auctioned) {
+      state.limit = read.limit;
+      start_from_nothing(group, state);
     }
-  }
+    group.sync();
+    const Line largest_best =
+        run_exact_bids(group, state, lines, allowed.bid_rounds_for(state.rows));
+    if (!is_finite(largest_best)) return {status::invalid_cost, 0};
+    const bool has_free_rows = set_duals(group, state);
+    if (is_filtered<Line> && !has_free_rows && !has_auctioned && is_plus_infinity(read.limit)) {
+      return {status::optimal, 0, true, true};
+    }
+    peak = larger(ieee::to_double(largest_best), peak);
 
-  template <class Source>
-  KUHN_DEVICE attempt finish(const Source& lines, const cost_transform& read,
-                             double largest_best) const {
-    const std::int32_t rounds = lesser<std::int32_t>(allowed.bid_rounds, state.rows);
-    if (run_bids(group, state, lines, largest_bid(largest_best), rounds) == 0) {
-      return {status::optimal, largest_best};
+    search_progress latest;
+    const auto is_too_slow = [&](const search_progress& made) {
+      latest = made;
+      // Which rows to drop can be told only while no free column has a price.
+      return may_auction && auction<Group, Source>::has_scale(made.length) &&
+             !is_below(state.limit, read.limit) &&
+             (wanted == method::auction || needs_auction(made, state.rows, allowed));
+    };
+    const paths_end end = has_free_rows
+                              ? run_paths(group, state, lines, read.may_drop_rows && !has_auctioned,
+                                          allowed.eager_passes, peak, is_too_slow)
+                              : paths_end::placed_all;
+    if constexpr (has_auction<Group>) {
+      may_auction = false;
+      if (end == paths_end::too_slow) {
+        auction<Group, Source> prices(group, state, lines, is_integer);
+        peak = larger(prices.run(latest, largest_bid(largest_best)), peak);
+        has_auctioned = true;
+        continue;
+      }
+      if (has_auctioned) {
+        const bool is_placed = end == paths_end::placed_all;
+        if (is_placed) repair_duals(group, state, lines, allowed.eager_passes);
+        // The auction's prices are of no use if they hide which rows to drop, or the costs.
+        if (is_placed ? !kept_precision<Line>(group, state, peak, is_integer)
+                      : read.may_drop_rows) {
+          has_auctioned = false;
+          peak = 0;
+          continue;
+        }
+      }
     }
-    const attempt result =
-        finish_by_paths(group, state, lines, read.may_drop_rows, allowed.eager_passes, largest_best,
-                        Group::is_block ? allowed.work_budget : -1);
-    if (Group::is_block && result.status == status::cancelled && group.rank() == 0) {
-      *is_handed_over = true;
-    }
-    return result;
+    return {end == paths_end::placed_all ? status::optimal : status::infeasible, peak};
   }
-};
+}
 
 }  // namespace kuhn::detail::gpu

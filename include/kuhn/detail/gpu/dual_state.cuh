@@ -23,7 +23,7 @@ enum class row_mark : std::uint8_t {
 
 /// Records rather than an array for each member, since every pointer takes two registers.
 struct row_note {
-  /// A bidder's margin, or in a search the length of the row's path.
+  /// The length of the row's path.
   double distance;
   /// The row's cheapest free column and its cost, as last seen.
   double exit_cost;
@@ -37,10 +37,11 @@ struct row_note {
   double listed_distance;
 };
 
-/// A row to scan, or a column that a search offers and what it charges for it.
-struct alignas(16) list_entry {
+/// A column that a search offers, and what it charges for it.
+struct alignas(16) offer {
   double price;
-  std::int32_t index;
+  std::int32_t col;
+  float low_price;  ///< Rounded down.
 };
 
 inline constexpr std::uint32_t unclaimed = ~0U;
@@ -54,15 +55,19 @@ struct dual_state : matching {
   /// For each column, the lowest key among the rows that want it: no thread order can change that.
   std::uint32_t* claim;
   row_note* note;
-  list_entry* list;
+  offer* list;
 
-  KUHN_HOST_DEVICE KUHN_INLINE dual_state(device_arena& memory, std::int32_t most_rows,
-                                          std::int32_t most_cols)
-      : matching{memory.take<std::int32_t>(most_rows), memory.take<std::int32_t>(most_cols),
-                 memory.take<double>(most_rows), memory.take<double>(most_cols)},
-        claim(memory.take<std::uint32_t>(most_cols)),
-        note(memory.take<row_note>(most_rows)),
-        list(memory.take<list_entry>(most_rows)) {}
+  KUHN_EITHER_SIDE
+  template <class Arena>
+  KUHN_HOST_DEVICE KUHN_INLINE constexpr dual_state(Arena& for_rows, Arena& for_cols,
+                                                    std::int32_t most_rows, std::int32_t most_cols)
+      : matching{for_rows.template take<std::int32_t>(most_rows),
+                 for_cols.template take<std::int32_t>(most_cols),
+                 for_rows.template take<double>(most_rows),
+                 for_cols.template take<double>(most_cols)},
+        claim(for_cols.template take<std::uint32_t>(most_cols)),
+        note(for_rows.template take<row_note>(most_rows)),
+        list(for_rows.template take<offer>(most_rows)) {}
 
   KUHN_DEVICE bool is_free(std::int32_t row) const {
     return col_of_row[row] == unmatched && note[row].mark != row_mark::dropped;
@@ -82,23 +87,20 @@ struct dual_state : matching {
     return evicted;
   }
 
-  /// Raises the price of `col` by `bid`, and gives it to `row`. Returns the row that this frees.
-  KUHN_DEVICE std::int32_t buy(std::int32_t row, std::int32_t col, double bid) const {
-    v[col] -= bid;
-    u[row] += bid;
+  /// The same, but that row is left free.
+  KUHN_DEVICE std::int32_t evict(std::int32_t row, std::int32_t col) const {
     const std::int32_t evicted = take(row, col);
     if (evicted != unmatched) col_of_row[evicted] = unmatched;
     return evicted;
   }
 
-  /// With the sides swapped, an unmatched column is a row that was dropped at a limit of 0.
-  KUHN_DEVICE dual_state turned() const {
-    dual_state other = *this;
-    static_cast<matching&>(other) = {row_of_col, col_of_row, v, u};
-    other.rows = cols;
-    other.cols = rows;
-    other.limit = 0;
-    return other;
+  /// Swaps the sides. An unmatched column is then a row that was dropped at a limit of 0.
+  KUHN_DEVICE void turn() {
+    static_cast<matching&>(*this) = {row_of_col, col_of_row, v, u};
+    const std::int32_t old_rows = rows;
+    rows = cols;
+    cols = old_rows;
+    limit = 0;
   }
 };
 
@@ -118,7 +120,7 @@ KUHN_DEVICE std::int32_t select_rows(Group& group, const dual_state& state, Pred
   KUHN_ROLLED
   for (std::int32_t row = group.rank(); row - group.rank() < state.rows; row += group.size()) {
     const bool is_wanted = row < state.rows && wanted(row);
-    const std::int32_t position = group.exclusive_sum(is_wanted, count);
+    const std::int32_t position = group.exclusive_sum(is_wanted, count, state.rows);
     if (is_wanted) record(row, position);
   }
   // A multi-block group on a card has a thread for each row, and numbers them at one barrier.
@@ -127,32 +129,13 @@ KUHN_DEVICE std::int32_t select_rows(Group& group, const dual_state& state, Pred
   return count;
 }
 
+/// Ends at a barrier.
 template <class Group, class Predicate>
-KUHN_DEVICE std::int32_t list_rows(Group& group, const dual_state& state, Predicate wanted,
-                                   call_site site = {}) {
-  const auto record = [&](std::int32_t row, std::int32_t position) {
-    state.list[position].index = row;
-  };
-  return select_rows(group, state, wanted, record, site);
+KUHN_DEVICE std::int32_t count_where(Group& group, std::int32_t count, Predicate is_counted,
+                                     call_site site = {}) {
+  std::int32_t own = 0;
+  for_each_own(group, count, [&](std::int32_t at) { own += is_counted(at) ? 1 : 0; });
+  return group.sync_and_sum(own, count, site);
 }
-
-/// Also clears the claims: every column that had one is held by now.
-template <class Group>
-KUHN_DEVICE std::int32_t list_free_rows(Group& group, const dual_state& state) {
-  return list_rows(group, state, [&](std::int32_t row) {
-    if (state.col_of_row[row] != unmatched) state.claim[state.col_of_row[row]] = unclaimed;
-    return state.is_free(row);
-  });
-}
-
-/// The part of a `Pass` that takes the listed rows over all columns.
-struct listed_rows {
-  const dual_state& state;
-  std::int32_t row_count;
-  std::int32_t col_count;
-
-  KUHN_DEVICE std::int32_t row(std::int32_t at) const { return state.list[at].index; }
-  KUHN_DEVICE static std::int32_t col(std::int32_t at) { return at; }
-};
 
 }  // namespace kuhn::detail::gpu

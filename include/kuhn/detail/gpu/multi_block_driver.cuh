@@ -14,6 +14,7 @@
 
 #include <kuhn/detail/core/refinement.hpp>
 #include <kuhn/detail/gpu/stages/auction.cuh>
+#include <kuhn/detail/gpu/stages/list_auction.cuh>
 #include <kuhn/detail/gpu/stages/list_paths.cuh>
 
 namespace kuhn::detail::gpu {
@@ -47,7 +48,7 @@ class multi_block_driver {
     const status opened = open();
     if (opened != status::optimal) return opened;
     const double cap = largest_bid(all_.peak);
-    const std::uint32_t last_turn = all_.queue.turn + 1 + allowed_.bid_rounds;
+    const std::uint32_t last_turn = state_.queue.turn + 1 + allowed_.most_bid_rounds;
     const std::int32_t free_rows =
         run_list_bids(all_, {0, 0, cap, 0, last_turn}, queue_free_rows(all_)).free();
     if (free_rows == 0 && !is_limit_soft()) return status::optimal;
@@ -60,7 +61,7 @@ class multi_block_driver {
       if (may_price && should_price) {
         const ordinary_costs ordinary = measure_ordinary_costs(all_);
         if (soften_limit(ordinary)) return start_again;
-        auction<Problem> prices(all_, cap);
+        list_auction<Problem> prices(all_, cap);
         const double widening = is_limit_soft() ? schedule::soft_limit_widening : 1;
         has_priced_ = prices.plan(ordinary.spread * widening, is_crowded, longest_path_);
         if (has_priced_) prices.run();
@@ -81,7 +82,8 @@ class multi_block_driver {
       const status outcome = search_lines(has_free_rows);
       if (!has_priced_ && !is_limit_soft()) return outcome;
       if (outcome != status::optimal) return read_.may_drop_rows ? fall_back() : outcome;
-      if (!kept_precision()) return fall_back();
+      if (!kept_precision<Line>(group_, state_, all_.peak, is_integer, !is_limit_soft()))
+        return fall_back();
       if (!is_limit_soft()) return outcome;
       lift_limit();
     }
@@ -118,7 +120,7 @@ class multi_block_driver {
   /// The first pass: makes the lists, at zero prices.
   KUHN_DEVICE status open() {
     longest_path_ = 0;
-    all_.queue.reset(group_);
+    state_.queue.reset(group_);
     for_each_own(group_, state_.cols, [&](std::int32_t col) {
       state_.row_of_col[col] = unmatched;
       state_.v[col] = 0;
@@ -127,7 +129,7 @@ class multi_block_driver {
     group_.sync();
     for_each_own(group_, state_.rows, [&](std::int32_t row) {
       state_.col_of_row[row] = unmatched;
-      all_.queue.push(row);
+      state_.queue.push(row);
     });
     all_.refresh(all_.close_queue(), state_.v, 0);
     group_.sync();
@@ -189,41 +191,36 @@ class multi_block_driver {
   /// Places the rows that are still free. Then the same search, with the sides swapped and a limit
   /// of 0, fills each unmatched column that has a price, or takes its price away.
   KUHN_DEVICE status search_lines(bool has_free_rows) {
-    dual_state side = state_;
+    solver_state<Line> side = state_;
     line_source<Problem> lines = all_.lines;
     for (bool is_turned = !has_free_rows;; is_turned = true) {
       if (is_turned) {
         if (!has_priced_) return status::optimal;
-        side = state_.turned();
+        side.turn();
         lines.turn();
       }
-      for_each_own(group_, side.cols, [&](std::int32_t col) { side.claim[col] = unclaimed; });
+      for_each_own(group_, side.cols, [&](std::int32_t col) {
+        side.claim[col] = unclaimed;
+        side.price[col] =
+            round_down<Line>(side.row_of_col[col] == unmatched ? -side.v[col] : infinity);
+      });
       const std::int32_t waiting = count_where(group_, side.rows, [&](std::int32_t row) {
         const bool is_spare = side.col_of_row[row] == unmatched && side.u[row] == 0;
         if (is_turned) side.note[row].mark = is_spare ? row_mark::dropped : row_mark::none;
         return side.is_free(row);
       });
       if (waiting == 0) return status::optimal;
-      const attempt result =
-          finish_by_paths(group_, side, lines, read_.may_drop_rows && !has_priced_,
-                          allowed_.eager_passes, all_.peak);
-      all_.peak = result.peak;
-      if (is_turned || result.status != status::optimal) return result.status;
+      const paths_end end =
+          run_paths(group_, side, lines, read_.may_drop_rows && !has_priced_, allowed_.eager_passes,
+                    all_.peak, [](const search_progress& /*made*/) { return false; });
+      if (end != paths_end::placed_all) return status::infeasible;
+      if (is_turned) return status::optimal;
     }
-  }
-
-  KUHN_DEVICE bool kept_precision() {
-    const double largest_matched = largest_over_rows(group_, state_, [&](std::int32_t row) {
-      const std::int32_t col = state_.col_of_row[row];
-      if (col == unmatched) return is_limit_soft() ? 0 : ::fabs(state_.u[row]);
-      return ::fabs(state_.u[row] + state_.v[col]);
-    });
-    return prices_kept_precision<Line>(all_.peak, largest_matched, is_integer);
   }
 
   list_state<Problem>& all_;
   multi_block_group& group_;
-  dual_state& state_;
+  solver_state<Line>& state_;
   const cost_transform& read_;
   const work_budgets& allowed_;
   method wanted_ = method::automatic;

@@ -1,17 +1,25 @@
-// The device back end's numbers. None of them affects whether a result is optimal. They come from
-// counting steps and bytes, not from timing a card.
+// The device back end's numbers. None of them affects whether a result is optimal.
 #pragma once
 
 #include <cstdint>
 
+#include <kuhn/detail/support/numbers.hpp>
+
 namespace kuhn::detail::gpu {
 
-/// How long each method goes on. See `tuning`.
+/// How long each stage goes on.
 struct work_budgets {
-  std::int16_t bid_rounds;
-  std::int16_t eager_passes;
-  /// Negative if no auction stands by.
-  std::int32_t work_budget;
+  /// Rounds of exact bids after the first: the least, and one more for every 16 rows.
+  std::int16_t least_bid_rounds = 3;
+  std::int16_t most_bid_rounds = 16;
+  /// A search goes nearest first once it has offered each column this often on average.
+  std::int16_t eager_passes = 8;
+  /// A warp or block turns to an auction when the searches ahead are judged at more rounds.
+  std::int32_t search_rounds = 40;
+
+  KUHN_HOST_DEVICE std::int32_t bid_rounds_for(std::int32_t rows) const {
+    return lesser<std::int32_t>(least_bid_rounds + (rows >> 4), most_bid_rounds);
+  }
 };
 
 struct multi_block_budget {
@@ -22,18 +30,16 @@ struct multi_block_budget {
 };
 
 struct tuning {
-  /// Padded problems of up to this many costs get a warp. Larger ones get a block.
-  std::int64_t warp_costs = 1024;
-  /// Up to this many, they get 8 lanes.
-  std::int64_t quarter_warp_costs = 128;
+  /// Padded problems of up to this many costs get 8 lanes. Larger ones get a block.
+  std::int64_t small_group_costs = 128;
 
   /// A problem's own block has a power of two of threads between these, from 32 to 512.
-  std::int32_t least_block_threads = 64;
+  std::int32_t least_block_threads = 32;
   std::int32_t most_block_threads = 512;
   /// A block is made no larger than leaves each thread this many costs.
   std::int32_t costs_per_thread = 16;
 
-  /// Solver state above this size, or above what the card has, lies in the workspace.
+  /// The columns' state lies in the workspace if it is larger, or does not fit the card.
   std::int64_t shared_state_bytes = 224 << 10;
   /// The largest tile in shared memory. The card and the batch's size limit it too.
   std::int64_t tile_bytes = 224 << 10;
@@ -48,14 +54,7 @@ struct tuning {
   /// Batches up to this size sum their own offsets. Larger ones take a launch for it.
   std::int64_t self_summing_problems = 768;
 
-  /// Rounds of bids after the initial one, or as many as there are rows if that is fewer.
-  std::int16_t bid_rounds = 16;
-  /// A search goes nearest first once it has offered each column this often on average.
-  std::int16_t eager_passes = 8;
-  /// A block whose searches have taken this many rounds leaves its problem to an auction, in a
-  /// second launch. That is made only for near-squares with this many rows.
-  std::int32_t work_budget = 500;
-  std::int32_t handover_rows = 64;
+  work_budgets budgets;
 
   /// Padded problems with a short side of this length, or with this many costs, get a multi-block
   /// group.
@@ -74,8 +73,24 @@ struct tuning {
 /// Read by every call. Tests and benchmarks may change it while no other thread is in one.
 inline tuning active_tuning;
 
-/// When a multi-block group turns to an auction, and how that runs.
+/// When a group turns to an auction, and how that runs.
 namespace schedule {
+
+// A warp or a block.
+
+/// What starting and ending a search costs, in its rounds.
+inline constexpr std::int32_t search_overhead_rounds = 3;
+/// The first epsilon is the prices' expected movement, halved this often.
+inline constexpr std::int32_t first_epsilon_halvings = 3;
+/// The last is the largest one over rows^2, doubled this often.
+inline constexpr std::int32_t last_epsilon_doublings = 8;
+/// Epsilon rises if so many rounds place under a fifth of the bidders, but only so often.
+inline constexpr std::int32_t rounds_per_rise = 4;
+inline constexpr std::int32_t most_rises = 6;
+/// A phase may take two rounds for each row, and this many more.
+inline constexpr std::int32_t spare_phase_rounds = 32;
+
+// A multi-block group.
 
 /// At once, if the initial bids leave this share of the rows free.
 inline constexpr double crowded_share = 0.6;
@@ -117,13 +132,15 @@ inline constexpr std::int32_t joined_segments = 8;
 
 }  // namespace schedule
 
-/// The costs that a thread asks for before it waits for the first: in a block, and in a warp or
-/// less.
-inline constexpr int block_loaded_bytes = 32;
-inline constexpr int lane_loaded_bytes = 16;
+/// What a thread asks for before it waits for the first: bytes of memory, costs of a tile, and
+/// costs of a kernel's own function.
+inline constexpr int loaded_bytes = 32;
+inline constexpr int tile_batch = 4;
+inline constexpr int function_batch = 4;
 /// Leaves each thread 128 registers, and so this is also what one SM holds.
 inline constexpr int max_block_threads = 512;
-/// The blocks that hold groups of a warp or less, and how many of them an SM must have room for.
+inline constexpr int small_group_lanes = 8;
+/// The blocks that hold such groups, and how many of them an SM must have room for.
 inline constexpr int lane_block_threads = 64;
 inline constexpr int lane_blocks_per_sm = 10;
 /// A multi-block group's blocks have an SM each, and all the registers that a thread can have.

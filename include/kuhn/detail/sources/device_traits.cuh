@@ -23,8 +23,8 @@ template <class Costs>
 struct matrix_maker {
   using matrix_type = decltype(std::declval<const Costs&>().matrix(extent{}));
 
-  KUHN_HOST_DEVICE matrix_maker(device_arena& /*memory*/, const Costs& /*costs*/,
-                                const batch_shape& /*shape*/) {}
+  KUHN_HOST_DEVICE matrix_maker(device_arena& /*for_rows*/, device_arena& /*for_cols*/,
+                                const Costs& /*costs*/, const batch_shape& /*shape*/) {}
 
   template <class Group>
   KUHN_DEVICE matrix_type make(Group& /*group*/, const Costs& costs, const extent& place) const {

@@ -36,7 +36,10 @@ class arena {
     const std::size_t start = used_;
     const std::size_t end = start + count * sizeof(T);
     used_ = round_up(end + KUHN_CARVE_GAP_BYTES, Alignment);
+#ifndef __CUDA_ARCH__
+    // On the device this test would hide from the compiler which arrays are in shared memory.
     if (block_ == nullptr) return nullptr;
+#endif
     KUHN_CARVED_GAP(block_ + end, used_ - end);
     return reinterpret_cast<T*>(block_ + start);
   }

@@ -41,6 +41,12 @@ KUHN_HOST_DEVICE KUHN_INLINE T from_double(double value) {
 }
 
 template <class T>
+KUHN_HOST_DEVICE KUHN_INLINE T add(T a, T b) {
+  KUHN_RETURN_PTX(T, "add.rn.f32 %0, %1, %2;", "f"(a), "f"(b))
+  return a + b;
+}
+
+template <class T>
 KUHN_HOST_DEVICE KUHN_INLINE T subtract(T a, T b) {
   KUHN_RETURN_PTX(T, "sub.rn.f32 %0, %1, %2;", "f"(a), "f"(b))
   return a - b;

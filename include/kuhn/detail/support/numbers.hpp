@@ -41,4 +41,22 @@ KUHN_HOST_DEVICE To bit_cast(const From& from) {
   return to;
 }
 
+// Consumer cards compare doubles 64 times slower than integers, so these work on the bits.
+
+/// `a < b`, where at least one is not negative.
+KUHN_HOST_DEVICE inline bool is_smaller(double a, double b) {
+  return bit_cast<std::int64_t>(a) < bit_cast<std::int64_t>(b);
+}
+
+/// `greater`, where at least one is not negative.
+KUHN_HOST_DEVICE inline double larger(double a, double b) { return is_smaller(a, b) ? b : a; }
+
+KUHN_HOST_DEVICE inline double magnitude_of(double value) {
+  return bit_cast<double>(bit_cast<std::int64_t>(value) & INT64_MAX);
+}
+
+KUHN_HOST_DEVICE inline bool is_plus_infinity(double value) {
+  return bit_cast<std::int64_t>(value) == bit_cast<std::int64_t>(double{infinity});
+}
+
 }  // namespace kuhn::detail

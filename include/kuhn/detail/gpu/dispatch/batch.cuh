@@ -57,9 +57,8 @@ class batch_plan {
         shape_(validated(shape)),
         rules_(make_rules(given)),
         config_(for_kernel(costs), shape, tuned_),
-        multi_block_part_(
-            part_for_multi_block(shape, rules_.method, tuned_, config_.has_warp_groups())),
-        groups_(costs, shape, tuned_, multi_block_part_) {}
+        is_multi_block_(needs_multi_block(shape, tuned_) || !config_.is_possible()),
+        groups_(costs, shape, tuned_) {}
 
   std::size_t workspace_bytes() const {
     device_arena sizer;
@@ -99,32 +98,24 @@ class batch_plan {
     device_arena memory = device_arena::within(scratch);
     parts carved = carve(memory);
     const card_limits card = card_limits::of(device);
-    const std::int32_t work_budget =
-        multi_block_part_ == multi_block_part::handovers ? tuned_.work_budget : -1;
-    kernel_params<kernel_costs> work{for_kernel(costs_),
-                                     rules_,
-                                     out,
-                                     {tuned_.bid_rounds, tuned_.eager_passes, work_budget},
-                                     {},
-                                     {}};
-    carved.descriptors.fill(work.batch, costs_, shape_, rules_, stream);
-    const bool* handovers = nullptr;
-    if (multi_block_part_ != multi_block_part::all) {
+    const auto params_with = [&](auto config) {
+      kernel_params<kernel_costs, decltype(config)> work{for_kernel(costs_), rules_, out,
+                                                         tuned_.budgets,     {},     {}};
+      carved.descriptors.fill(work.batch, costs_, shape_, rules_, stream);
+      return work;
+    };
+    if (is_multi_block_) {
+      auto work = params_with(multi_block_config{});
+      const launch_size size = groups_.arrange(work.config, carved.for_multi_block, card, stream);
+      launch_multi_block(work, size, stream);
+    } else {
+      auto work = params_with(launch_config{});
       const launch_size size = config_.arrange(work.config, card);
       work.config.workspace = carved.slots;
-      launch(config_.has_warp_groups() ? solve_batch<warp_group, kernel_costs>
-                                       : solve_batch<block_group, kernel_costs>,
+      launch(config_.has_small_groups() ? solve_batch<small_group, kernel_costs>
+                                        : solve_batch<block_group<>, kernel_costs>,
              size, stream, work);
-      if (multi_block_part_ == multi_block_part::none) return;
-      handovers = work.config.handovers(size.blocks);
-      work.given.method = method::auction;
     }
-    kernel_params<kernel_costs, multi_block_config> multi_block_work{
-        work.costs, work.given, out, work.allowed, {}, work.batch};
-    const launch_size size =
-        groups_.arrange(multi_block_work.config, carved.for_multi_block, card, stream);
-    multi_block_work.config.handovers = handovers;
-    launch_multi_block(multi_block_work, size, stream);
   }
 
  private:
@@ -143,12 +134,11 @@ class batch_plan {
     const descriptor_builder descriptors(memory, shape_.count, has_separate_matrices(costs_),
                                          tuned_);
     parts carved{descriptors, {}, nullptr};
-    if (multi_block_part_ != multi_block_part::none) carved.for_multi_block = groups_.carve(memory);
-    if (multi_block_part_ == multi_block_part::all) return carved;
-    const std::size_t flag_bytes =
-        multi_block_part_ == multi_block_part::handovers ? shape_.count : 0;
-    const std::size_t storage_bytes = config_.workspace_bytes() + flag_bytes;
-    if (storage_bytes > 0) carved.slots = memory.take<unsigned char>(storage_bytes);
+    if (is_multi_block_) {
+      carved.for_multi_block = groups_.carve(memory);
+    } else if (config_.workspace_bytes() > 0) {
+      carved.slots = memory.take<unsigned char>(config_.workspace_bytes());
+    }
     return carved;
   }
 
@@ -157,7 +147,7 @@ class batch_plan {
   rules rules_;
   tuning tuned_ = active_tuning;
   batch_launch_plan config_;
-  multi_block_part multi_block_part_;
+  bool is_multi_block_;
   multi_block_plan groups_;
 };
 

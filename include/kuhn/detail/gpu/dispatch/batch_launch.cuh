@@ -43,31 +43,33 @@ inline std::int64_t share_out_copies(std::int64_t& slots, std::int64_t copy_byte
   return is_ragged ? tuned.computed_copy_bytes / slots / device_alignment * device_alignment : 0;
 }
 
+/// What every supported card lets a block have.
+inline constexpr std::int64_t least_shared_bytes = 64 << 10;
+
 /// The workspace is planned for the least that any card offers, so sizing it needs no CUDA call.
 class batch_launch_plan {
+  static constexpr std::int32_t small_groups = lane_block_threads / small_group_lanes;
+
  public:
   template <class Costs>
   batch_launch_plan(const Costs& costs, const batch_shape& shape, const tuning& tuned)
       : tuned_(tuned),
         count_(shape.count),
         costs_(std::int64_t{shape.rows} * shape.cols * cost_weight<Costs>),
-        is_ragged_(shape.is_ragged()) {
-    device_arena sizer;
-    temp_storage<Costs>{sizer, costs, shape};
-    storage_bytes_ = static_cast<std::int64_t>(sizer.used());
-    tile_bytes_ = round_up(tile<line_t<typename Costs::value_type>>::bytes_for(
-                               lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols)),
-                           device_alignment);
+        is_ragged_(shape.is_ragged()),
+        tile_bytes_(round_up(tile<line_t<typename Costs::value_type>>::bytes_for(
+                                 lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols)),
+                             device_alignment)) {
+    measure<small_group>(costs, shape);
+    has_small_groups_ =
+        costs_ <= tuned.small_group_costs &&
+        (row_bytes_ + col_bytes_ + tile_bytes_) * small_groups <= least_shared_bytes;
+    if (has_small_groups_) return;
 
-    const auto sure_bytes = lesser<std::int64_t>(tuned.shared_state_bytes,
-                                                 default_shared_bytes - block_group::shared_bytes);
-    lanes_ = costs_ <= tuned.quarter_warp_costs ? 8 : warp_lanes;
-    const std::int64_t small_block_bytes =
-        (storage_bytes_ + tile_bytes_) * (lane_block_threads / lanes_);
-    has_warp_groups_ = costs_ <= tuned.warp_costs && small_block_bytes <= sure_bytes;
-    if (has_warp_groups_) return;
-
-    if (storage_bytes_ > sure_bytes) in_workspace_.storage_bytes = storage_bytes_;
+    measure<block_group<>>(costs, shape);
+    if (col_bytes_ > lesser(tuned.shared_state_bytes, least_shared_bytes - fixed_bytes())) {
+      in_workspace_.storage_bytes = col_bytes_;
+    }
     slots_ = lesser<std::int64_t>(count_, tuned.most_storage_slots);
     if (!is_tagged<Costs> && count_ > 0) {
       in_workspace_.tile_bytes = share_out_copies(slots_, tile_bytes_, is_ragged_, tuned);
@@ -75,51 +77,64 @@ class batch_launch_plan {
     if (in_workspace_.bytes() == 0) slots_ = count_;
   }
 
-  bool has_warp_groups() const { return has_warp_groups_; }
+  bool has_small_groups() const { return has_small_groups_; }
+  /// Whether the rows' state fits in shared memory, as it must.
+  bool is_possible() const { return fixed_bytes() <= least_shared_bytes; }
   std::size_t workspace_bytes() const { return slots_ * in_workspace_.bytes(); }
 
   /// Sets `config`, all but its workspace.
   launch_size arrange(launch_config& config, const card_limits& card) const {
-    if (has_warp_groups_) {
-      const std::int32_t groups = lane_block_threads / lanes_;
-      config = {lanes_, groups, {storage_bytes_, tile_bytes_}, {}, nullptr};
-      return {divide_up<std::int64_t>(count_, groups), lane_block_threads,
-              static_cast<std::size_t>(groups * config.in_shared.bytes())};
+    config = {static_cast<std::int32_t>(row_bytes_), {}, in_workspace_, nullptr};
+    if (has_small_groups_) {
+      config.in_shared = {col_bytes_, tile_bytes_};
+      return {divide_up<std::int64_t>(count_, small_groups), lane_block_threads,
+              static_cast<std::size_t>(small_groups * config.shared_bytes())};
     }
     // Small blocks when they let the whole batch run at once, and otherwise large ones.
     const std::int64_t blocks_per_sm = divide_up(slots_, card.sm_count);
     const std::int32_t threads = block_threads(max_block_threads / blocks_per_sm, costs_, tuned_);
-    config = {threads, 1, {}, in_workspace_, nullptr};
 
     // Beyond a small temporary storage, a block takes only the shared memory that leaves room for
     // the others.
     constexpr std::int64_t system_bytes = 1024;
     const auto resident = lesser<std::int64_t>(blocks_per_sm, max_block_threads / threads);
-    const std::int64_t own_bytes = card.shared_bytes_per_block / resident - system_bytes;
-    std::int64_t fixed = block_group::shared_bytes;
+    std::int64_t spare = card.shared_bytes_per_block / resident - system_bytes - fixed_bytes();
     if (in_workspace_.storage_bytes == 0 ||
-        storage_bytes_ <= lesser(own_bytes - fixed, tuned_.shared_state_bytes)) {
-      config.in_shared.storage_bytes = storage_bytes_;
-      fixed += storage_bytes_;
+        col_bytes_ <= lesser(spare, tuned_.shared_state_bytes)) {
+      config.in_shared.storage_bytes = col_bytes_;
+      spare -= col_bytes_;
     }
-    const std::int64_t spare = lesser(own_bytes - fixed, tuned_.tile_bytes);
+    spare = lesser(spare, tuned_.tile_bytes);
     if (tile_bytes_ <= spare) {
       config.in_shared.tile_bytes = tile_bytes_;
     } else if (is_ragged_ && spare > 0) {
       config.in_shared.tile_bytes = lesser(spare, tuned_.ragged_tile_bytes);
     }
-    return {slots_, threads, static_cast<std::size_t>(fixed + config.in_shared.tile_bytes)};
+    return {slots_, threads, block_group<>::shared_bytes + config.shared_bytes()};
   }
 
  private:
+  template <class Group, class Costs>
+  void measure(const Costs& costs, const batch_shape& shape) {
+    device_arena for_rows;
+    device_arena for_cols;
+    temp_storage<Costs>{for_rows, for_cols, costs, shape, most_warps<Group>};
+    row_bytes_ = static_cast<std::int64_t>(for_rows.used());
+    col_bytes_ = static_cast<std::int64_t>(for_cols.used());
+  }
+
+  std::int64_t fixed_bytes() const {
+    return static_cast<std::int64_t>(block_group<>::shared_bytes) + row_bytes_;
+  }
+
   tuning tuned_;
   std::int64_t count_;
   std::int64_t costs_;
   bool is_ragged_;
-  std::int64_t storage_bytes_;
   std::int64_t tile_bytes_;
-  std::int32_t lanes_;
-  bool has_warp_groups_;
+  std::int64_t row_bytes_ = 0;
+  std::int64_t col_bytes_ = 0;
+  bool has_small_groups_ = false;
   std::int64_t slots_ = 0;
   storage_layout in_workspace_;
 };

@@ -11,20 +11,12 @@
 
 namespace kuhn::detail::gpu {
 
-enum class multi_block_part : std::uint8_t { none, handovers, all };
-
-inline multi_block_part part_for_multi_block(const batch_shape& shape, method wanted,
-                                             const tuning& tuned, bool has_warp_groups) {
+inline bool needs_multi_block(const batch_shape& shape, const tuning& tuned) {
   const std::int64_t rows = lesser(shape.rows, shape.cols);
   // A list is made by one warp, so a few long rows would leave a multi-block group idle.
   const bool has_many_costs =
       rows >= warp_lanes && std::int64_t{shape.rows} * shape.cols >= tuned.multi_block_costs;
-  if (wanted == method::auction || rows >= tuned.multi_block_rows || has_many_costs)
-    return multi_block_part::all;
-  const bool may_be_hard =
-      !has_warp_groups && rows >= tuned.handover_rows && greater(shape.rows, shape.cols) < 2 * rows;
-  return wanted == method::automatic && may_be_hard ? multi_block_part::handovers
-                                                    : multi_block_part::none;
+  return rows >= tuned.multi_block_rows || has_many_costs;
 }
 
 /// Whether the lines of the short side can be read as they lie.
@@ -52,26 +44,22 @@ class multi_block_plan {
   };
 
   template <class Costs>
-  multi_block_plan(const Costs& costs, const batch_shape& shape, const tuning& tuned,
-                   multi_block_part part)
+  multi_block_plan(const Costs& costs, const batch_shape& shape, const tuning& tuned)
       : tuned_(tuned),
-        is_second_(part == multi_block_part::handovers),
         costs_(std::int64_t{shape.rows} * shape.cols),
         slots_(lesser<std::int64_t>(shape.count, tuned.most_multi_block_groups)) {
     const auto kernel_costs = for_kernel(costs);
     device_arena sizer;
     multi_block_storage{sizer, kernel_costs, shape};
     each_.storage_bytes = static_cast<std::int64_t>(sizer.used());
-    // Little workspace is set aside for a launch that is seldom needed.
-    if (is_second_ || suits_multi_block(costs, shape) || slots_ == 0) return;
+    if (suits_multi_block(costs, shape) || slots_ == 0) return;
     const auto copy_bytes = round_up<std::int64_t>(
         costs_ * sizeof(line_t<typename Costs::value_type>), device_alignment);
     each_.tile_bytes = share_out_copies(slots_, copy_bytes, shape.is_ragged(), tuned);
   }
 
   memory carve(device_arena& arena) const {
-    return {is_second_ ? nullptr : arena.take<grid_barrier>(slots_),
-            arena.take<unsigned char>(slots_ * each_.bytes())};
+    return {arena.take<grid_barrier>(slots_), arena.take<unsigned char>(slots_ * each_.bytes())};
   }
 
   /// Sets `config`, and enqueues what must run before the launch.
@@ -83,9 +71,8 @@ class multi_block_plan {
     const std::int64_t groups = lesser(slots_, sms);
     const std::int64_t cooperating_sms = sms - sms * tuned_.spare_sm_percent / 100;
     const std::int64_t sms_per_group = greater<std::int64_t>(cooperating_sms / groups, 1);
-    const std::int64_t useful = is_second_ ? 1
-                                           : divide_up(greater<std::int64_t>(costs_, 1),
-                                                       tuned_.multi_block_costs_per_block);
+    const std::int64_t useful =
+        divide_up(greater<std::int64_t>(costs_, 1), tuned_.multi_block_costs_per_block);
     const auto blocks = static_cast<std::int32_t>(
         lesser(lesser<std::int64_t>(sms_per_group, max_group_blocks), useful));
     const std::int32_t threads =
@@ -95,18 +82,16 @@ class multi_block_plan {
               each_.storage_bytes,
               tuned_.groups,
               carved.slots,
-              carved.places,
-              nullptr};
+              carved.places};
     if (blocks > 1) {
       check(cudaMemsetAsync(carved.places, 0, groups * sizeof(grid_barrier), stream),
             "clearing the barriers");
     }
-    return {groups * blocks, threads, block_group::shared_bytes, blocks > 1};
+    return {groups * blocks, threads, block_group<>::shared_bytes, blocks > 1};
   }
 
  private:
   tuning tuned_;
-  bool is_second_;
   std::int64_t costs_;
   std::int64_t slots_;
   storage_layout each_;

@@ -39,21 +39,21 @@ struct largest_of {
   KUHN_DEVICE void merge(const largest_of& other) { value = greater(other.value, value); }
 };
 
-/// Every collective is a barrier that orders memory. `reduce` takes `T{}` for no value.
+/// Every collective is a barrier that orders memory.
 class multi_block_group {
  public:
   static constexpr bool is_multi_block = true;
-  static constexpr int loaded_bytes = block_loaded_bytes;
+  static constexpr bool splits_rows = false;
 
   KUHN_DEVICE multi_block_group(std::int32_t blocks, unsigned char* shared, grid_barrier* places)
-      : block_(0, shared),
+      : block_(thread_number(), shared),
         place_(blocks > 1 ? places + blockIdx.x / blocks : nullptr),
         blocks_(blocks),
         member_(static_cast<std::int32_t>(blockIdx.x % blocks)) {}
 
-  KUHN_DEVICE std::int32_t rank() const { return member_ * block_group::size() + thread_number(); }
-  KUHN_DEVICE std::int32_t size() const { return blocks_ * block_group::size(); }
-  KUHN_DEVICE static lane_group lanes() { return block_group::lanes(); }
+  KUHN_DEVICE std::int32_t rank() const { return member_ * block_.size() + thread_number(); }
+  KUHN_DEVICE std::int32_t size() const { return blocks_ * block_.size(); }
+  KUHN_DEVICE static lane_group<warp_lanes> lanes() { return own_warp(); }
   /// Another numbering, which deals the warps out over the blocks, so that a little work reaches
   /// many SMs.
   KUHN_DEVICE std::int32_t spread_rank() const {
@@ -67,24 +67,37 @@ class multi_block_group {
   }
 
   template <class T>
-  KUHN_DEVICE T reduce(const T& value, call_site site = {}) {
+  KUHN_DEVICE T reduce(const T& value, std::int32_t /*count*/ = 0, call_site site = {}) {
     KUHN_COUNT(grid_barriers, rank() == 0 && blocks_ > 1);
-    const T of_the_block = block_.reduce(value, site);
+    const T of_the_block = block_.reduce(value, block_.size(), site);
     return blocks_ > 1 ? merge_first(post(of_the_block, site), blocks_) : of_the_block;
   }
 
-  KUHN_DEVICE double sync_and_max(double value, call_site site = {}) {
-    return reduce(largest_of{value}, site).value;
+  KUHN_DEVICE double sync_and_max(double value, std::int32_t /*count*/ = 0, call_site site = {}) {
+    return reduce(largest_of{value}, 0, site).value;
   }
 
-  KUHN_DEVICE std::int32_t sync_and_sum(std::int32_t value, call_site site = {}) {
-    return reduce(sum_of<std::int32_t>{value}, site).value;
+  KUHN_DEVICE std::int32_t sync_and_sum(std::int32_t value, std::int32_t /*count*/ = 0,
+                                        call_site site = {}) {
+    return reduce(sum_of<std::int32_t>{value}, 0, site).value;
   }
 
-  KUHN_DEVICE std::int32_t exclusive_sum(bool flag, std::int32_t& running, call_site site = {}) {
-    if (blocks_ == 1) return block_.exclusive_sum(flag, running, site);
+  template <class Work>
+  KUHN_DEVICE void lead(Work work) {
+    work(*this);
+  }
+
+  template <class T>
+  KUHN_DEVICE static T broadcast(const T& value) {
+    return value;
+  }
+
+  KUHN_DEVICE std::int32_t exclusive_sum(bool flag, std::int32_t& running,
+                                         std::int32_t /*count*/ = 0, call_site site = {}) {
+    if (blocks_ == 1) return block_.exclusive_sum(flag, running, block_.size(), site);
     sum_of<std::int32_t> of_the_block;
-    const std::int32_t before = running + block_.exclusive_sum(flag, of_the_block.value, site);
+    const std::int32_t before =
+        running + block_.exclusive_sum(flag, of_the_block.value, block_.size(), site);
     const auto* const reduce_scratch = post(of_the_block, site);
     running += merge_first(reduce_scratch, blocks_).value;
     return before + merge_first(reduce_scratch, member_).value;
@@ -124,10 +137,10 @@ class multi_block_group {
     KUHN_ROLLED
     for (std::int32_t at = lane_number(); at < count; at += warp_lanes)
       own.merge(reduce_scratch[at]);
-    return lanes().shuffle_xor(lanes().merge_spans(own, warp_lanes), lane_number());
+    return lanes().reduce(own);
   }
 
-  block_group block_;
+  block_group<> block_;
   grid_barrier* place_;
   std::int32_t blocks_;
   std::int32_t member_;

@@ -4,6 +4,7 @@
 #include <cuda_runtime.h>
 
 #include <cstdint>
+#include <type_traits>
 
 #include <kuhn/detail/support/numbers.hpp>
 
@@ -40,27 +41,63 @@ inline constexpr std::uint32_t whole_warp = ~0U;
 #ifdef KUHN_STANDIN
 using ::standin::detail::call_site;
 KUHN_DEVICE void block_barrier(call_site site) { __syncthreads(site); }
+KUHN_DEVICE bool block_barrier_or(bool flag, call_site site) {
+  return __syncthreads_or(flag, site) != 0;
+}
 KUHN_DEVICE void lane_barrier(std::uint32_t mask, call_site site) { __syncwarp(mask, site); }
 #else
 struct call_site {};
 KUHN_DEVICE void block_barrier(call_site /*site*/) { __syncthreads(); }
+KUHN_DEVICE bool block_barrier_or(bool flag, call_site /*site*/) {
+  return __syncthreads_or(flag) != 0;
+}
 KUHN_DEVICE void lane_barrier(std::uint32_t mask, call_site /*site*/) { __syncwarp(mask); }
 #endif
 
-/// An unsigned integer that sorts as `value` does.
-KUHN_DEVICE std::uint64_t ordered_key(double value) {
-  const auto bits = bit_cast<std::uint64_t>(value);
-  return bits >> 63 != 0 ? ~bits : bits | std::uint64_t{1} << 63;
+template <class Number>
+using ordered_key_t = std::conditional_t<sizeof(Number) == 8, std::uint64_t, std::uint32_t>;
+
+/// An unsigned integer that sorts as `value` does, with -0 below +0.
+template <class Number>
+KUHN_DEVICE ordered_key_t<Number> ordered_key(Number value) {
+  constexpr ordered_key_t<Number> sign = ordered_key_t<Number>{1} << (8 * sizeof(Number) - 1);
+  const auto bits = bit_cast<ordered_key_t<Number>>(value);
+  return (bits & sign) != 0 ? ~bits : bits | sign;
 }
 
-KUHN_DEVICE double from_ordered_key(std::uint64_t key) {
-  return bit_cast<double>(key >> 63 != 0 ? key ^ std::uint64_t{1} << 63 : ~key);
+template <class Key>
+KUHN_DEVICE auto from_ordered_key(Key key) {
+  constexpr Key sign = Key{1} << (8 * sizeof(Key) - 1);
+  using number = std::conditional_t<sizeof(Key) == 8, double, float>;
+  return bit_cast<number>((key & sign) != 0 ? key ^ sign : ~key);
 }
 
-/// An aligned run of 8, 16 or 32 lanes.
+/// `a < b` for numbers of any sign, with no FP64 instruction.
+KUHN_DEVICE bool is_below(double a, double b) { return ordered_key(a) < ordered_key(b); }
+
+/// For `value` above 0.
+KUHN_DEVICE std::int32_t floor_log2(std::int32_t value) { return 31 - __clz(value); }
+KUHN_DEVICE std::int32_t ceil_log2(std::int32_t value) { return 32 - __clz(value - 1); }
+
+/// An aligned run of lanes.
+template <std::int32_t Width>
 struct lane_group {
-  std::int32_t width;
-  std::uint32_t mask;
+  static constexpr std::int32_t width = Width;
+  /// In the warp.
+  std::int32_t lane;
+
+  KUHN_DEVICE std::uint32_t mask() const {
+    return whole_warp >> (warp_lanes - Width) << (lane & (warp_lanes - Width));
+  }
+
+  /// Whether one instruction reduces 32-bit integers over these lanes.
+  KUHN_DEVICE static bool has_reduce() {
+#ifdef KUHN_LACKS_WARP_REDUCE
+    return false;
+#else
+    return KUHN_HAS_WARP_REDUCE && Width == warp_lanes;
+#endif
+  }
 
   /// The value of the lane whose number differs from this one's in the bits of `flip`.
   template <class T>
@@ -70,11 +107,12 @@ struct lane_group {
     };
     auto parts = bit_cast<in_words>(value);
 #pragma unroll
-    for (std::uint32_t& word : parts.word) word = __shfl_xor_sync(mask, word, flip);
+    for (std::uint32_t& word : parts.word) word = __shfl_xor_sync(mask(), word, flip);
     return bit_cast<T>(parts);
   }
 
-  /// `merge` over each aligned run of `lanes`. Only a run's first lane is sure of the order.
+  /// `merge` over each aligned run of `lanes`, rounded up to a power of two. Only a run's first
+  /// lane is sure of the order.
   template <class T>
   KUHN_DEVICE T merge_spans(T value, std::int32_t lanes) const {
     KUHN_ROLLED
@@ -82,30 +120,48 @@ struct lane_group {
     return value;
   }
 
-  KUHN_DEVICE std::uint64_t least(std::uint64_t key) const {
+  /// `merge` over the first `lanes`, given to all. Every lane takes the first one's result, or a
+  /// NaN could make them disagree.
+  template <class T>
+  KUHN_DEVICE T reduce(const T& value, std::int32_t lanes = Width) const {
+    return shuffle_xor(merge_spans(value, lesser(lanes, Width)), lane & (Width - 1));
+  }
+
+  template <class Key>
+  KUHN_DEVICE Key least(Key key) const {
 #ifndef KUHN_LACKS_WARP_REDUCE
-    if (KUHN_HAS_WARP_REDUCE && width == warp_lanes) {
-      const auto own_high = static_cast<std::uint32_t>(key >> 32);
-      const std::uint32_t high = __reduce_min_sync(whole_warp, own_high);
-      const std::uint32_t own_low = own_high == high ? static_cast<std::uint32_t>(key) : ~0U;
-      return std::uint64_t{high} << 32 | __reduce_min_sync(whole_warp, own_low);
+    if (has_reduce()) {
+      if constexpr (sizeof(Key) == 4) {
+        return __reduce_min_sync(whole_warp, key);
+      } else {
+        const auto own_high = static_cast<std::uint32_t>(key >> 32);
+        const std::uint32_t high = least(own_high);
+        return Key{high} << 32 | least(own_high == high ? static_cast<std::uint32_t>(key) : ~0U);
+      }
     }
 #endif
-    for (std::int32_t flip = 1; flip < width; flip *= 2) key = lesser(shuffle_xor(key, flip), key);
+    for (std::int32_t flip = 1; flip < Width; flip *= 2) key = lesser(shuffle_xor(key, flip), key);
     return key;
   }
 
   KUHN_DEVICE std::uint32_t sum(std::uint32_t value) const {
 #ifndef KUHN_LACKS_WARP_REDUCE
-    if (KUHN_HAS_WARP_REDUCE && width == warp_lanes) return __reduce_add_sync(whole_warp, value);
+    if (has_reduce()) return __reduce_add_sync(whole_warp, value);
 #endif
-    for (std::int32_t flip = 1; flip < width; flip *= 2) value += shuffle_xor(value, flip);
+    for (std::int32_t flip = 1; flip < Width; flip *= 2) value += shuffle_xor(value, flip);
     return value;
+  }
+
+  /// A bit for each lane of the warp that is one of these and has `flag` set.
+  KUHN_DEVICE std::uint32_t ballot(bool flag) const { return __ballot_sync(mask(), flag) & mask(); }
+  KUHN_DEVICE std::int32_t count_lower(std::uint32_t flags) const {
+    return __popc(flags & ((1U << lane) - 1));
   }
 };
 
+// The library's own blocks have one dimension.
 KUHN_DEVICE std::int32_t thread_number() { return static_cast<std::int32_t>(threadIdx.x); }
 KUHN_DEVICE std::int32_t lane_number() { return static_cast<std::int32_t>(threadIdx.x % 32); }
-KUHN_DEVICE std::uint32_t lower_lanes() { return (1U << lane_number()) - 1; }
+KUHN_DEVICE lane_group<warp_lanes> own_warp() { return {lane_number()}; }
 
 }  // namespace kuhn::detail::gpu

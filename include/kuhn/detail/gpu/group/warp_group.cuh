@@ -1,54 +1,85 @@
-// The threads that solve one problem together. Besides what detail/core/group.hpp asks for, each
-// has:
+// The threads that solve one problem together. Besides what detail/core/group.hpp asks for, a group
+// on the device has:
 //
-//   lanes()              the lanes of this thread's warp that belong to the group
-//   sync_and_max(value)  a barrier that orders memory, and the largest of the group's values
+//   lanes()                     the lanes of this thread's warp that belong to the group
+//   splits_rows                 whether several warps may scan one row
+//   sync_and_max(value, count)  a barrier that orders memory, and the largest of the group's values
+//   sync_and_sum(value, count)  the same, and their sum
+//   sync_and_any(flag)          the same, and whether any flag is set
+//
+// `count` says that only the ranks below it have a value that matters, which saves the others work.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
 #include <kuhn/detail/gpu/group/warp.cuh>
-#include <kuhn/detail/gpu/tuning.cuh>
 
 namespace kuhn::detail::gpu {
 
 /// A warp, or an aligned part of one.
+template <std::int32_t Lanes>
 class warp_group {
+  static_assert(Lanes >= 1 && Lanes <= warp_lanes && (Lanes & (Lanes - 1)) == 0,
+                "kuhn: a group within a warp has 1, 2, 4, 8, 16 or 32 lanes");
+
  public:
   static constexpr bool is_block = false;
   static constexpr bool is_multi_block = false;
-  static constexpr int loaded_bytes = lane_loaded_bytes;
+  static constexpr bool splits_rows = false;
   static constexpr std::size_t shared_bytes = 0;
 
-  KUHN_DEVICE warp_group(std::int32_t width, unsigned char* /*shared*/)
-      : lanes_{width, whole_warp >> (warp_lanes - width) << (lane_number() & -width)} {}
+  /// `thread` counts through the block.
+  KUHN_DEVICE warp_group(std::int32_t thread, unsigned char* /*shared*/)
+      : lanes_{thread & (warp_lanes - 1)} {}
 
-  KUHN_DEVICE std::int32_t rank() const { return thread_number() & (size() - 1); }
-  KUHN_DEVICE std::int32_t size() const { return lanes_.width; }
-  KUHN_DEVICE lane_group lanes() const { return lanes_; }
-  KUHN_DEVICE void sync(call_site site = {}) const { lane_barrier(lanes_.mask, site); }
+  KUHN_DEVICE std::int32_t rank() const { return lanes_.lane & (Lanes - 1); }
+  KUHN_DEVICE static constexpr std::int32_t size() { return Lanes; }
+  KUHN_DEVICE lane_group<Lanes> lanes() const { return lanes_; }
+  KUHN_DEVICE void sync(call_site site = {}) const { lane_barrier(lanes_.mask(), site); }
 
-  KUHN_DEVICE double sync_and_max(double value, call_site site = {}) const {
+  template <class Number>
+  KUHN_DEVICE Number sync_and_max(Number value, std::int32_t /*count*/, call_site site = {}) const {
     sync(site);
     return from_ordered_key(~lanes_.least(~ordered_key(value)));
   }
 
-  template <class T>
-  KUHN_DEVICE T reduce(const T& value) const {
-    // Every lane takes the first one's result, or a NaN could make them disagree.
-    return lanes_.shuffle_xor(lanes_.merge_spans(value, size()), rank());
+  KUHN_DEVICE std::int32_t sync_and_sum(std::int32_t value, std::int32_t /*count*/,
+                                        call_site site = {}) const {
+    sync(site);
+    return static_cast<std::int32_t>(lanes_.sum(value));
   }
 
-  KUHN_DEVICE std::int32_t exclusive_sum(bool flag, std::int32_t& running) const {
-    const std::uint32_t flags = __ballot_sync(lanes_.mask, flag) & lanes_.mask;
-    const std::int32_t before = running + __popc(flags & lower_lanes());
+  KUHN_DEVICE bool sync_and_any(bool flag, call_site site = {}) const {
+    sync(site);
+    return lanes_.ballot(flag) != 0;
+  }
+
+  template <class T>
+  KUHN_DEVICE T reduce(const T& value, std::int32_t count = Lanes) const {
+    return lanes_.reduce(value, count);
+  }
+
+  KUHN_DEVICE std::int32_t exclusive_sum(bool flag, std::int32_t& running,
+                                         std::int32_t /*count*/ = Lanes) const {
+    const std::uint32_t flags = lanes_.ballot(flag);
+    const std::int32_t before = running + lanes_.count_lower(flags);
     running += __popc(flags);
     return before;
   }
 
+  template <class Work>
+  KUHN_DEVICE void lead(Work work) {
+    work(*this);
+  }
+
+  template <class T>
+  KUHN_DEVICE static T broadcast(const T& value) {
+    return value;
+  }
+
  private:
-  lane_group lanes_;
+  lane_group<Lanes> lanes_;
 };
 
 }  // namespace kuhn::detail::gpu

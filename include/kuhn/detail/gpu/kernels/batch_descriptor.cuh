@@ -69,7 +69,7 @@ struct batch_descriptor {
       KUHN_ROLLED
       for (std::int64_t at = group.rank(); at < index; at += group.size())
         own.merge(advance_of(at));
-      before = group.reduce(own);
+      before = group.reduce(own, static_cast<std::int32_t>(index));
     }
     return shape.extent_of(index, rows_of(index), cols_of(index), before.col, before.slot);
   }
@@ -111,7 +111,7 @@ __global__ void __launch_bounds__(Threads)
 
   offsets before;
   for (std::int32_t flip = 1; flip < warp_lanes; flip *= 2) {
-    const offsets other_half = lane_group{warp_lanes, whole_warp}.shuffle_xor(total, flip);
+    const offsets other_half = own_warp().shuffle_xor(total, flip);
     if ((lane_number() & flip) != 0) before.merge(other_half);
     total.merge(other_half);
   }

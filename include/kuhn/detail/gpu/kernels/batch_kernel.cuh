@@ -8,6 +8,7 @@
 #include <kuhn/detail/gpu/driver.cuh>
 #include <kuhn/detail/gpu/group/block_group.cuh>
 #include <kuhn/detail/gpu/kernels/batch_descriptor.cuh>
+#include <kuhn/detail/gpu/rows/tile.cuh>
 #include <kuhn/detail/sources/device_traits.cuh>
 
 namespace kuhn::detail::gpu {
@@ -20,21 +21,24 @@ struct temp_storage {
   struct problem_descriptor {
     extent place;
     problem_type costs;
+    cost_transform read;
   };
 
   problem_descriptor* descriptor;
-  dual_state state;
+  solver_state<line_t<typename Costs::value_type>> state;
   double* saved_duals;
   matrix_maker<Costs> matrices;
 
-  KUHN_HOST_DEVICE KUHN_INLINE temp_storage(device_arena& memory, const Costs& costs,
-                                            const batch_shape& shape, std::int32_t least_rows = 0)
-      : descriptor(memory.take<problem_descriptor>(1)),
-        state(memory, greater(lesser(shape.rows, shape.cols), least_rows),
-              greater(shape.rows, shape.cols)),
-        saved_duals(memory.take<double>(
+  /// What grows with the long side comes from `for_cols`.
+  KUHN_HOST_DEVICE KUHN_INLINE temp_storage(device_arena& for_rows, device_arena& for_cols,
+                                            const Costs& costs, const batch_shape& shape,
+                                            std::int32_t warps, std::int32_t least_rows = 0)
+      : descriptor(for_rows.take<problem_descriptor>(1)),
+        state(for_rows, for_cols, greater(lesser(shape.rows, shape.cols), least_rows),
+              greater(shape.rows, shape.cols), warps),
+        saved_duals(for_cols.take<double>(
             saved_dual_count<typename Costs::value_type>(shape.rows, shape.cols))),
-        matrices(memory, costs, shape) {}
+        matrices(for_rows, for_cols, costs, shape) {}
 };
 
 /// A group's part of one kind of memory: its temporary storage, then a tile. Either may be empty.
@@ -46,15 +50,14 @@ struct storage_layout {
 };
 
 struct launch_config {
-  std::int32_t group_threads;
-  std::int32_t groups_per_block;
+  /// The rows' state, which is always in shared memory, ahead of the rest.
+  std::int32_t row_bytes;
   storage_layout in_shared;
   storage_layout in_workspace;
   unsigned char* workspace;
 
-  /// A flag for each problem, after the blocks' shares, if a second launch follows.
-  KUHN_HOST_DEVICE bool* handovers(std::int64_t blocks) const {
-    return reinterpret_cast<bool*>(workspace + blocks * in_workspace.bytes());
+  KUHN_HOST_DEVICE std::int32_t shared_bytes() const {
+    return row_bytes + static_cast<std::int32_t>(in_shared.bytes());
   }
 };
 
@@ -68,11 +71,15 @@ struct kernel_params {
   batch_descriptor batch;
 };
 
+using small_group = warp_group<small_group_lanes>;
+
 template <class Group>
 inline constexpr int most_threads = Group::is_block ? max_block_threads : lane_block_threads;
 /// A cost function is left all the registers that it wants.
 template <class Group, class Costs>
 inline constexpr int least_blocks = !Group::is_block && is_tagged<Costs> ? lane_blocks_per_sm : 1;
+template <class Group>
+inline constexpr int most_warps = Group::is_block ? max_block_threads / warp_lanes : 1;
 
 template <class Group, class Costs, class Config>
 KUHN_DEVICE void pick_up(Group& group, const kernel_params<Costs, Config>& work,
@@ -80,46 +87,81 @@ KUHN_DEVICE void pick_up(Group& group, const kernel_params<Costs, Config>& work,
   const extent place = work.batch.locate(group, index);
   auto matrix = own.matrices.make(group, work.costs, place);
   if constexpr (is_tagged<Costs>) work.batch.find_matrix(index, matrix.bytes);
-  const bool goes_as_on_host = Group::is_multi_block || work.given.limit < infinity;
-  if (group.rank() == 0) *own.descriptor = {place, orient(matrix, place, goes_as_on_host)};
+  const bool goes_as_on_host = Group::is_multi_block || work.given.has_limit();
+  if (group.rank() == 0) {
+    own.descriptor->place = place;
+    own.descriptor->costs = orient(matrix, place, goes_as_on_host);
+  }
   group.sync();
 }
+
+/// What `solve_problem` calls: copies the costs to a tile if they fit one, and solves.
+template <class Group, class Costs>
+struct batch_solver {
+  using problem_type = typename temp_storage<Costs>::problem_type;
+  using value_type = typename Costs::value_type;
+  using Line = line_t<value_type>;
+
+  Group& group;
+  temp_storage<Costs>& own;
+  const kernel_params<Costs>& work;
+  unsigned char* shared_tile;
+  unsigned char* workspace_tile;
+
+  KUHN_DEVICE attempt operator()(const cost_transform& read) const {
+    const problem_type& costs = own.descriptor->costs;
+    own.state.rows = costs.rows;
+    own.state.cols = costs.cols;
+    const std::int64_t bytes = tile<Line>::bytes_for(costs.rows, costs.cols);
+    const std::int32_t stride = tile<Line>::stride_for(costs.rows);
+    tiled_source<problem_type> lines{!Group::is_block || bytes <= work.config.in_shared.tile_bytes,
+                                     {reinterpret_cast<Line*>(shared_tile), stride},
+                                     {costs, read, own.descriptor->read}};
+    const bool has_copy = !is_tagged<Costs> && bytes <= work.config.in_workspace.tile_bytes;
+    if (lines.has_tile || has_copy) {
+      const tile<Line> copy = is_tagged<Costs> || lines.has_tile
+                                  ? lines.copy
+                                  : tile<Line>{reinterpret_cast<Line*>(workspace_tile), stride};
+      copy_costs(group, costs, read, lines.other,
+                 [&](std::int32_t row, std::int32_t col, Line cost) { copy.at(row, col) = cost; });
+      if (!lines.has_tile) lines.other.switch_to(copy.data, 1, stride);
+    } else if (!lines.other.uses_memory() && group.rank() == 0) {
+      own.descriptor->read = read;
+    }
+    if constexpr (Group::is_block) {
+      return solve_lines<value_type>(group, own.state, lines, read, work.given.method,
+                                     work.allowed);
+    } else {
+      return solve_lines<value_type>(group, own.state, lines.copy, read, work.given.method,
+                                     work.allowed);
+    }
+  }
+};
 
 template <class Group, class Costs>
 __global__ void __launch_bounds__((most_threads<Group>), (least_blocks<Group, Costs>))
     solve_batch(const __grid_constant__ kernel_params<Costs> work) {
-  using Line = line_t<typename Costs::value_type>;
   constexpr bool is_block = Group::is_block;
+  constexpr std::int32_t groups = is_block ? 1 : lane_block_threads / small_group_lanes;
   const launch_config& config = work.config;
   const batch_shape& shape = work.batch.shape;
 
-  Group group(config.group_threads, KUHN_DYNAMIC_SHARED());
-  const std::int32_t group_index = is_block ? 0 : thread_number() / config.group_threads;
-  unsigned char* const shared = KUHN_DYNAMIC_SHARED() + Group::shared_bytes +
-                                group_index * static_cast<std::int32_t>(config.in_shared.bytes());
+  Group group(thread_number(), KUHN_DYNAMIC_SHARED());
+  const std::int32_t group_index = is_block ? 0 : thread_number() / small_group_lanes;
+  unsigned char* const rows =
+      KUHN_DYNAMIC_SHARED() + Group::shared_bytes + group_index * config.shared_bytes();
+  unsigned char* const shared = rows + config.row_bytes;
   unsigned char* const global = config.workspace + blockIdx.x * config.in_workspace.bytes();
-  device_arena memory(!is_block || config.in_shared.storage_bytes > 0 ? shared : global);
-  temp_storage<Costs> own(memory, work.costs, shape);
+  device_arena for_rows(rows);
+  device_arena for_cols(!is_block || config.in_shared.storage_bytes > 0 ? shared : global);
+  temp_storage<Costs> own(for_rows, for_cols, work.costs, shape, most_warps<Group>);
+  const batch_solver<Group, Costs> solver{
+      group, own, work, shared + static_cast<std::int32_t>(config.in_shared.storage_bytes),
+      global + config.in_workspace.storage_bytes};
 
-  for (std::uint32_t index = blockIdx.x * config.groups_per_block + group_index;
-       index < shape.count;) {
+  for (std::uint32_t index = blockIdx.x * groups + group_index; index < shape.count;) {
     pick_up(group, work, own, index);
-    const auto& costs = own.descriptor->costs;
-    const std::int64_t tile_bytes = tile<Line>::bytes_for(costs.rows, costs.cols);
-    const bool is_shared = !is_block || tile_bytes <= config.in_shared.tile_bytes;
-    const bool has_tile = is_shared || tile_bytes <= config.in_workspace.tile_bytes;
-    unsigned char* const room = is_shared ? shared + config.in_shared.storage_bytes
-                                          : global + config.in_workspace.storage_bytes;
-    const tile<Line> copy{reinterpret_cast<Line*>(room),
-                          has_tile ? tile<Line>::stride_for(costs.rows) : 0};
-    bool* is_handed_over = nullptr;
-    if (is_block && work.allowed.work_budget >= 0) {
-      is_handed_over = config.handovers(gridDim.x) + index;
-      if (group.rank() == 0) *is_handed_over = false;
-    }
-    solver<Group, typename temp_storage<Costs>::problem_type> core{
-        group, own.state, costs, copy, work.allowed, is_handed_over};
-    solve_problem(group, costs, work.given, core, own.state, own.saved_duals,
+    solve_problem(group, own.descriptor->costs, work.given, solver, own.state, own.saved_duals,
                   {work.out, own.descriptor->place, shape.rows, shape.cols});
     // Computed costs need every register, so the index is not kept in one meanwhile.
     if constexpr (!is_tagged<Costs>)

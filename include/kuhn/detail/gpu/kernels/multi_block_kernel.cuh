@@ -16,7 +16,7 @@ struct multi_block_storage : temp_storage<Costs> {
 
   KUHN_HOST_DEVICE KUHN_INLINE multi_block_storage(device_arena& memory, const Costs& costs,
                                                    const batch_shape& shape)
-      : temp_storage<Costs>(memory, costs, shape, greater(shape.rows, shape.cols)),
+      : temp_storage<Costs>(memory, memory, costs, shape, 0, greater(shape.rows, shape.cols)),
         lists(memory, lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols)) {}
 };
 
@@ -27,22 +27,7 @@ struct multi_block_config {
   multi_block_budget allowed;
   unsigned char* workspace;
   grid_barrier* places;
-  /// Which problems a first launch has left, or null if there was none.
-  const bool* handovers;
 };
-
-/// Row by row. A warp takes 4 rows of 8 columns, so that it suits either order of the source.
-template <class Problem, class Line>
-KUHN_DEVICE void lay_out(const multi_block_group& group, const line_source<Problem>& lines,
-                         const dual_state& state, Line* copy) {
-  constexpr std::int32_t span = 8;
-  KUHN_COUNT(costs_read, group.rank() == 0 ? std::int64_t{state.rows} * state.cols : 0);
-  for_each_own(group, state.rows * round_up(state.cols, span), [&](std::int32_t at) {
-    const std::int32_t row = at / span % state.rows;
-    const std::int32_t col = at / span / state.rows * span + at % span;
-    if (col < state.cols) copy[row * state.cols + col] = lines.at(row, col);
-  });
-}
 
 /// What `solve_problem` calls.
 template <class Costs>
@@ -59,11 +44,15 @@ struct multi_block_solver {
     const problem_type& costs = own.descriptor->costs;
     own.state.rows = costs.rows;
     own.state.cols = costs.cols;
-    list_state<problem_type> all{own.lists, group, own.state, {costs, read}, work.config.allowed};
+    list_state<problem_type> all{
+        own.lists, group, own.state, {costs, read, read}, work.config.allowed};
     const std::int64_t bytes = std::int64_t{sizeof(Line)} * costs.rows * costs.cols;
     if (bytes <= work.config.copy_bytes && !all.lines.has_contiguous_rows()) {
-      lay_out(group, all.lines, own.state, reinterpret_cast<Line*>(room));
-      all.lines.switch_to(reinterpret_cast<Line*>(room), costs.cols, 1);
+      Line* const copy = reinterpret_cast<Line*>(room);
+      copy_costs(group, costs, read, all.lines, [&](std::int32_t row, std::int32_t col, Line cost) {
+        copy[row * costs.cols + col] = cost;
+      });
+      all.lines.switch_to(copy, costs.cols, 1);
     }
     return multi_block_driver<problem_type>(all, read, work.allowed).solve(work.given.method);
   }
@@ -82,11 +71,8 @@ __global__ void __launch_bounds__(multi_block_threads, 1)
   device_arena memory(global);
   multi_block_storage<Costs> own(memory, work.costs, shape);
 
-  bool is_first = true;
   for (std::uint32_t index = group_index; index < shape.count; index += gridDim.x / config.blocks) {
-    if (config.handovers != nullptr && !config.handovers[index]) continue;
-    if (!is_first) group.sync();
-    is_first = false;
+    if (index != group_index) group.sync();
     pick_up(group, work, own, index);
     multi_block_solver<Costs> core{group, own, work, global + config.storage_bytes};
     solve_problem(group, own.descriptor->costs, work.given, core, own.state, own.saved_duals,

@@ -7,7 +7,8 @@
 
 #include <kuhn/detail/gpu/dual_state.cuh>
 #include <kuhn/detail/gpu/group/multi_block_group.cuh>
-#include <kuhn/detail/gpu/rows/row_reduce.cuh>
+#include <kuhn/detail/gpu/rows/lines.cuh>
+#include <kuhn/detail/gpu/rows/two_lowest.cuh>
 
 namespace kuhn::detail::gpu {
 
@@ -15,9 +16,13 @@ namespace kuhn::detail::gpu {
 /// are alike would all bid for one column, and only one would win in each round.
 KUHN_DEVICE double value_of(double cost, double v, double noise, std::uint32_t row,
                             std::uint32_t col) {
-  const std::uint32_t hash = (row * 0x9e3779b1U ^ col * 0x85ebca6bU) * 0xc2b2ae35U;
-  const auto share = bit_cast<double>(std::uint64_t{0x3ff00000U | hash >> 12} << 32) - 1;
-  return cost - v + noise * share;
+  return cost - v + noise * (random_share<double>(row, col) - 1);
+}
+
+/// `tie_rank`, but with every held column after all the free ones.
+inline constexpr std::uint32_t held_mark = 1U << 31;
+KUHN_DEVICE std::uint32_t free_first_rank(std::int32_t row, std::int32_t col, std::int32_t holder) {
+  return tie_rank(row, col) >> 1 | (holder == unmatched ? 0 : held_mark);
 }
 
 /// Swaps a column's place within its run of 32 for its group, or back. Each run is shuffled in its
@@ -102,14 +107,14 @@ struct refresh_order {
   /// Among equals a row lists its own column, or else a free one.
   KUHN_DEVICE std::uint32_t tie_order(std::int32_t row, std::int32_t col) const {
     const std::int32_t holder = row_of_col[col];
-    return holder == row ? 0 : tie_rank(row, col) | 1 | (holder == unmatched ? 0 : held_mark);
+    return holder == row ? 0 : free_first_rank(row, col, holder) | 1;
   }
 };
 
 /// By one warp. An invalid cost is listed as minus infinity.
 template <class Lines, class Line>
 KUHN_DEVICE void make_list(const Lines& lines, const refresh_order<Line>& order, std::int32_t row) {
-  constexpr int batch = Lines::has_batches ? multi_block_group::loaded_bytes / sizeof(Line) : 1;
+  constexpr int batch = Lines::batch;
   double best = infinity;
   double second = infinity;
   auto best_cost = static_cast<Line>(infinity);
@@ -129,7 +134,7 @@ KUHN_DEVICE void make_list(const Lines& lines, const refresh_order<Line>& order,
 #pragma unroll
     for (int step = 0; step < batch; ++step) {
       const std::int32_t col = shuffle_in_span(first + step * warp_lanes);
-      const Line cost = ieee::max(costs[step], static_cast<Line>(-infinity));
+      const Line cost = costs[step];
       const double value = value_of(ieee::to_double(cost), v[step], order.noise, row, col);
       if (col >= order.cols || value > second || value == infinity) continue;
       second = greater(value, best);

@@ -1,4 +1,10 @@
-// How the solver gets at costs: `load(row, cols, costs)` reads several of one row's at once.
+// How the solver gets at costs. A source of lines has:
+//
+//   at(row, col)        one cost
+//   with_lines(visit)   calls `visit` with the quickest reader that it has, whose
+//                       `load(row, cols, costs)` asks for a `batch` of one row's costs at once
+//
+// An invalid cost reads as minus infinity, and so becomes its row's best.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +12,7 @@
 
 #include <kuhn/detail/core/cost_transform.hpp>
 #include <kuhn/detail/core/problem.hpp>
+#include <kuhn/detail/gpu/tuning.cuh>
 #include <kuhn/detail/sources/stored/tagged_costs.cuh>
 
 namespace kuhn::detail::gpu {
@@ -21,20 +28,29 @@ KUHN_DEVICE const unsigned char* advance(const unsigned char* start, std::int32_
 #endif
 }
 
+template <class Line>
+KUHN_DEVICE Line without_nan(Line cost) {
+  return ieee::max(cost, static_cast<Line>(-infinity));
+}
+
 /// Costs in memory, under a first attempt's rules.
 template <class Line, class Elements>
 struct memory_lines {
   using line_type = Line;
-  static constexpr bool has_batches = true;
+  static constexpr int batch = loaded_bytes / sizeof(Line);
 
   const unsigned char* data;
   std::int64_t row_stride;
   std::int32_t col_stride;
   std::int32_t tag;
   float sign;
-  bool forbids_nan;
+  /// What an invalid cost reads as.
+  float invalid;
 
   KUHN_DEVICE bool has_contiguous_rows() const { return is_across(row_stride, col_stride); }
+  /// Either way a warp's load covers whole 32-byte sectors: 4 rows of 8 columns, or 8 rows of 4.
+  KUHN_DEVICE std::int32_t coalescing_shift() const { return has_contiguous_rows() ? 3 : 2; }
+  KUHN_DEVICE const memory_lines& prepare(std::int32_t /*row*/) const { return *this; }
 
   template <int Count>
   KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[Count],
@@ -50,59 +66,40 @@ struct memory_lines {
       }
     });
 #pragma unroll
-    for (Line& cost : costs) cost = cost_transform::apply_rules<Line>(cost, sign, forbids_nan);
+    for (Line& cost : costs) {
+      cost = ieee::multiply<Line>(cost, sign);
+      cost = is_valid_cost(cost) ? cost : invalid;
+    }
   }
 };
 
-/// Any source under any reading, one cost at a time.
-template <class Problem>
+/// Any source under any transform, a `Batch` of costs at a time.
+template <class Problem, int Batch = 1>
 struct general_lines {
   using line_type = typename Problem::line_type;
-  static constexpr bool has_batches = false;
+  static constexpr int batch = Batch;
 
-  Problem source;
+  const Problem& source;
   const cost_transform& read;
-  bool is_turned;
+  bool is_turned = false;
 
   KUHN_DEVICE static bool has_contiguous_rows() { return false; }
+  KUHN_DEVICE static std::int32_t coalescing_shift() { return 2; }
+  KUHN_DEVICE const general_lines& prepare(std::int32_t /*row*/) const { return *this; }
 
-  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[1],
-                        line_type (&costs)[1]) const {
+  KUHN_DEVICE line_type at(std::int32_t row, std::int32_t col) const {
     // Swapping the indices, not the calls, compiles a dear cost function once.
-    const std::int32_t own_row = is_turned ? cols[0] : row;
-    const std::int32_t own_col = is_turned ? row : cols[0];
+    const std::int32_t own_row = is_turned ? col : row;
+    const std::int32_t own_col = is_turned ? row : col;
     const bool flip = source.is_transposed;
-    costs[0] =
-        read(source.matrix(flip ? own_col : own_row, flip ? own_row : own_col), own_row, own_col);
-  }
-};
-
-/// A whole problem as it was read, column by column, in under 2 GB. An odd stride spreads a row
-/// over the banks of shared memory.
-template <class Line>
-struct tile {
-  using line_type = Line;
-  static constexpr bool has_batches = true;
-
-  Line* data;
-  std::int32_t stride;  ///< 0 if there is no tile.
-
-  KUHN_HOST_DEVICE static constexpr std::int32_t stride_for(std::int32_t rows) { return rows | 1; }
-  KUHN_HOST_DEVICE static constexpr std::int64_t bytes_for(std::int32_t rows, std::int32_t cols) {
-    return std::int64_t{sizeof(Line)} * stride_for(rows) * cols;
+    return without_nan(
+        read(source.matrix(flip ? own_col : own_row, flip ? own_row : own_col), own_row, own_col));
   }
 
-  KUHN_DEVICE bool exists() const { return stride != 0; }
-  KUHN_DEVICE static bool has_contiguous_rows() { return false; }
-  KUHN_DEVICE Line& at(std::int32_t row, std::int32_t col) const {
-    return data[col * stride + row];
-  }
-
-  template <int Count>
-  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[Count],
-                        Line (&costs)[Count]) const {
+  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[Batch],
+                        line_type (&costs)[Batch]) const {
 #pragma unroll
-    for (int step = 0; step < Count; ++step) costs[step] = at(row, cols[step]);
+    for (int step = 0; step < Batch; ++step) costs[step] = at(row, cols[step]);
   }
 
   template <class Visitor>
@@ -111,7 +108,27 @@ struct tile {
   }
 };
 
-/// One attempt's costs, from the quickest place that has them.
+/// The same through a call, so that the rare case adds little code to each stage.
+template <class Problem>
+struct called_lines {
+  using line_type = typename Problem::line_type;
+  static constexpr int batch = 1;
+
+  general_lines<Problem> general;
+
+  KUHN_DEVICE static std::int32_t coalescing_shift() { return 2; }
+
+  __device__ __noinline__ static line_type call(const general_lines<Problem> lines,
+                                                std::int32_t row, std::int32_t col) {
+    return lines.at(row, col);
+  }
+  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[1],
+                        line_type (&costs)[1]) const {
+    costs[0] = call(general, row, cols[0]);
+  }
+};
+
+/// One attempt's costs, from memory if it has them and otherwise from their source.
 template <class Problem>
 class line_source {
   static constexpr bool is_in_memory = is_tagged<decltype(Problem::matrix)>;
@@ -119,8 +136,10 @@ class line_source {
  public:
   using line_type = typename Problem::line_type;
 
-  KUHN_DEVICE line_source(const Problem& costs, const cost_transform& read)
-      : costs_(costs), read_(read) {
+  /// `kept_read` is a copy of `read` that a call can be pointed to.
+  KUHN_DEVICE line_source(const Problem& costs, const cost_transform& read,
+                          const cost_transform& kept_read)
+      : called_{{costs, kept_read}} {
     if constexpr (is_in_memory) {
       const stored_matrix<unsigned char>& bytes = costs.matrix.bytes;
       const std::int64_t along = costs.is_transposed ? bytes.row_stride : bytes.col_stride;
@@ -128,11 +147,14 @@ class line_source {
                  costs.is_transposed ? bytes.col_stride : bytes.row_stride,
                  static_cast<std::int32_t>(along),
                  costs.matrix.tag,
-                 ieee::from_double<float>(read.factor),
-                 read.nan_is_forbidden};
+                 read.factor_as<float>(),
+                 static_cast<float>(read.nan_is_forbidden ? infinity : -infinity)};
       uses_memory_ = read.kind == cost_transform::stage::as_given && memory_.col_stride == along;
     }
   }
+
+  KUHN_DEVICE bool uses_memory() const { return uses_memory_; }
+  KUHN_DEVICE const auto& memory() const { return memory_; }
 
   KUHN_DEVICE bool has_contiguous_rows() const {
     return uses_memory_ && !is_across(memory_.col_stride, memory_.row_stride);
@@ -147,7 +169,7 @@ class line_source {
                size * col_stride,
                0,
                1,
-               false};
+               static_cast<float>(-infinity)};
     uses_memory_ = true;
   }
 
@@ -157,13 +179,12 @@ class line_source {
     memory_.row_stride = memory_.col_stride;
     memory_.col_stride = static_cast<std::int32_t>(along);
     uses_memory_ = uses_memory_ && memory_.col_stride == along;
-    is_turned_ = true;
+    called_.general.is_turned = true;
   }
 
-  /// From the source itself.
   KUHN_DEVICE line_type at(std::int32_t row, std::int32_t col) const {
     line_type cost[1];
-    general_lines<Problem>{costs_, read_, is_turned_}.load(row, {col}, cost);
+    with_lines([&](const auto& lines) { lines.load(row, {col}, cost); });
     return cost[0];
   }
 
@@ -172,7 +193,7 @@ class line_source {
     if (uses_memory_) {
       visit(memory_);
     } else {
-      visit(general_lines<Problem>{costs_, read_, is_turned_});
+      visit(called_);
     }
   }
 
@@ -180,11 +201,9 @@ class line_source {
   using elements = std::conditional_t<is_in_memory, elements_of<typename Problem::value_type>,
                                       element_types<line_type>>;
 
-  const Problem& costs_;
-  const cost_transform& read_;
+  called_lines<Problem> called_;
   memory_lines<line_type, elements> memory_{};
   bool uses_memory_ = false;
-  bool is_turned_ = false;
 };
 
 /// Searches read a column for all rows at once, so a square goes whichever way makes its columns

@@ -1,118 +1,118 @@
-// The one loop over costs. A few neighbouring lanes share each row, with their state in registers.
+// The one loop over costs: for some rows, the two lowest sums of a cost and its column's price.
 //
-// A `Pass` says what is scanned and what is done with it:
+// A set of rows has a `count` and gives each `row(k)`. A set of columns has a `count`, and:
 //
-//   row_count, row(k)             the rows
-//   col_count, col(k)             the columns
-//   add(result, cost, row, k, is_new)
-//                                 folds in the cost of `row` and `col(k)`. In each lane k ascends,
-//                                 and then the last column may pad a batch, with `is_new` false
-//   finish(result, row)           called by one lane, after `result.merge` over the row's lanes
+//   col(k)                       its k-th column
+//   add(lowest, cost, row, k)    folds in that column's cost. In each thread, k never falls
 #pragma once
 
 #include <cstdint>
 
-#include <kuhn/detail/gpu/group/warp.cuh>
-#include <kuhn/detail/gpu/rows/lines.cuh>
+#include <kuhn/detail/gpu/dual_state.cuh>
+#include <kuhn/detail/gpu/rounding.cuh>
+#include <kuhn/detail/gpu/rows/two_lowest.cuh>
 
 namespace kuhn::detail::gpu {
 
-/// Among equal costs a row prefers the lowest rank. The diagonal has rank 0, so a constant matrix
-/// gives the identity, and neighbouring rows spread over any run of tied columns.
-KUHN_DEVICE std::uint32_t tie_rank(std::int32_t row, std::int32_t col) {
-  return __brev(row ^ col) >> 1;
-}
+struct all_rows {
+  std::int32_t count;
 
-/// Ranks a column after all that have no such mark.
-inline constexpr std::uint32_t held_mark = 1U << 31;
+  KUHN_DEVICE static std::int32_t row(std::int32_t at) { return at; }
+};
 
-template <class Value>
-struct lowest {
-  Value best = static_cast<Value>(infinity);
-  std::uint32_t rank = ~0U;
+struct listed_rows {
+  const std::int32_t* rows;
+  std::int32_t count;
 
-  KUHN_DEVICE void merge(const lowest& other) {
-    const bool is_lower = ieee::is_less(other.best, best);
-    const bool is_higher = ieee::is_less(best, other.best);
-    rank = is_lower | (!is_higher & (other.rank < rank)) ? other.rank : rank;
-    best = is_lower ? other.best : best;
-  }
-  /// Undoes `tie_rank`.
-  KUHN_DEVICE std::int32_t col(std::int32_t row) const {
-    return static_cast<std::int32_t>(__brev(rank << 1)) ^ row;
+  KUHN_DEVICE std::int32_t row(std::int32_t at) const { return rows[at]; }
+};
+
+/// All columns. Ranks are `tie_rank`s.
+template <class Line>
+struct priced_columns {
+  const Line* price;
+  std::int32_t count;
+
+  KUHN_DEVICE static std::int32_t col(std::int32_t at) { return at; }
+  KUHN_DEVICE void add(two_lowest<Line>& values, Line cost, std::int32_t row,
+                       std::int32_t col) const {
+    values.add({add_down(cost, price[col]), tie_rank(row, col)});
   }
 };
 
-template <class Value>
-struct two_lowest {
-  lowest<Value> first;
-  Value second = static_cast<Value>(infinity);
-
-  KUHN_DEVICE void add(const lowest<Value>& other) {
-    second = ieee::min(ieee::max(other.best, first.best), second);
-    first.merge(other);
-  }
-  KUHN_DEVICE void merge(const two_lowest& other) {
-    add(other.first);
-    second = ieee::min(other.second, second);
-  }
-};
-
-/// The base-2 logarithm of the lanes for each row.
-template <int Batch, class Group, class Lines>
+/// The base-2 logarithm of the threads for each row: as many as there are to spare, while each
+/// has a batch of costs to load.
+template <class Group, class Lines>
 KUHN_DEVICE std::int32_t row_shift(const Group& group, const Lines& lines, std::int32_t rows,
                                    std::int32_t cols) {
-  // Either way a warp's load covers whole 32-byte sectors: 4 rows of 8 columns, or 8 rows of 4.
-  const std::int32_t coalescing = lines.has_contiguous_rows() ? 3 : 2;
-  std::int32_t shift = 0;
-  while (2 << shift <= group.lanes().width && Batch << shift < cols &&
-         (rows <= group.size() >> (shift + 1) || (shift < coalescing && 16 << shift < cols))) {
-    ++shift;
-  }
-  return shift;
+  const std::int32_t all = floor_log2(group.size());
+  const std::int32_t useful = ceil_log2(divide_up<std::uint32_t>(cols, Lines::batch));
+  const std::int32_t coalescing = lesser(lines.coalescing_shift(), floor_log2(cols) - 4);
+  const std::int32_t shift = lesser(greater(all - ceil_log2(rows), coalescing), useful);
+  return greater(lesser(shift, Group::splits_rows ? all : lesser(all, 5)), 0);
 }
 
-template <class Group, class Lines, class Pass>
-KUHN_DEVICE void scan_lines(const Group& group, const Lines& lines, Pass& pass) {
-  constexpr int batch =
-      Lines::has_batches ? Group::loaded_bytes / sizeof(typename Lines::line_type) : 1;
-  const std::int32_t shift = row_shift<batch>(group, lines, pass.row_count, pass.col_count);
-  const std::int32_t lanes = 1 << shift;
-  const std::int32_t slice = group.rank() & (lanes - 1);
-  const std::int32_t place_in_warp = (group.rank() % warp_lanes) >> shift;
+/// Leaves in `partials` what each row's warps found, row by row. Returns the base-2 logarithm of
+/// their number.
+template <class Group, class Lines, class Rows, class Columns, class Line>
+KUHN_DEVICE std::int32_t scan_lines(const Group& group, const Lines& lines, const Rows& rows,
+                                    const Columns& columns, two_lowest<Line>* partials) {
+  constexpr int batch = Lines::batch;
+  const std::int32_t shift = row_shift(group, lines, rows.count, columns.count);
+  const std::int32_t warp_shift = Group::splits_rows ? greater(shift - 5, 0) : 0;
+  const std::int32_t threads = 1 << shift;
+  const std::int32_t slice = group.rank() & (threads - 1);
+  const std::int32_t place_in_warp = (group.rank() & (warp_lanes - 1)) >> shift;
   // A warp's lanes stay together for the merge, even past the last row.
-  for (std::int32_t at = group.rank() >> shift; at - place_in_warp < pass.row_count;
+  KUHN_ROLLED
+  for (std::int32_t at = group.rank() >> shift; at - place_in_warp < rows.count;
        at += group.size() >> shift) {
-    const bool has_row = at < pass.row_count;
-    const std::int32_t row = has_row ? pass.row(at) : 0;
-    const std::int32_t end = has_row ? pass.col_count : 0;
-    typename Pass::result own;
+    const bool has_row = at < rows.count;
+    const std::int32_t row = has_row ? rows.row(at) : 0;
+    const std::int32_t end = has_row ? columns.count : 0;
+    two_lowest<Line> own;
     KUHN_ROLLED
-    for (std::int32_t first = slice; first < end; first += batch * lanes) {
+    for (std::int32_t first = slice; first < end; first += batch * threads) {
       std::int32_t cols[batch];
-      typename Lines::line_type costs[batch];
+      Line costs[batch];
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
-        cols[step] = pass.col(lesser(first + step * lanes, end - 1));
+        cols[step] = columns.col(lesser(first + step * threads, end - 1));
       }
       lines.load(row, cols, costs);
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
-        const std::int32_t next = first + step * lanes;
-        pass.add(own, costs[step], row, lesser(next, end - 1), next < end);
+        const std::int32_t next = first + step * threads;
+        columns.add(own, next < end ? costs[step] : static_cast<Line>(infinity), row,
+                    lesser(next, end - 1));
       }
     }
-    own = group.lanes().merge_spans(own, lanes);
-    if (has_row && slice == 0) pass.finish(own, row);
+    own = merge_lanes(group.lanes(), own, lesser(threads, warp_lanes));
+    if (has_row && (slice & (warp_lanes - 1)) == 0)
+      partials[(at << warp_shift) + (slice >> 5)] = own;
   }
+  return warp_shift;
 }
 
-/// Has no barrier of its own.
-template <class Group, class Source, class Pass>
-KUHN_DEVICE void row_reduce(const Group& group, const Source& source, Pass& pass) {
+/// Scans with all threads, and after a barrier calls `finish(lowest, row)` with a thread for each
+/// row, so that few warps run it. Neither set may be empty.
+template <class Group, class Source, class Rows, class Columns, class Line, class Finish>
+KUHN_DEVICE void row_reduce(Group& group, const Source& source, const Rows& rows,
+                            const Columns& columns, two_lowest<Line>* partials, Finish finish,
+                            call_site site = {}) {
   KUHN_COUNT(scans, group.rank() == 0);
-  KUHN_COUNT(costs_read, group.rank() == 0 ? std::int64_t{pass.row_count} * pass.col_count : 0);
-  source.with_lines([&](const auto& lines) { scan_lines(group, lines, pass); });
+  KUHN_COUNT(costs_read, group.rank() == 0 ? std::int64_t{rows.count} * columns.count : 0);
+  std::int32_t warp_shift = 0;
+  source.with_lines(
+      [&](const auto& lines) { warp_shift = scan_lines(group, lines, rows, columns, partials); });
+  group.sync(site);
+  for_each_own(group, rows.count, [&](std::int32_t at) {
+    const two_lowest<Line>* const parts = partials + (at << warp_shift);
+    two_lowest<Line> values = parts[0];
+    KUHN_ROLLED
+    for (std::int32_t part = 1; part < 1 << warp_shift; ++part) values.merge(parts[part]);
+    finish(values, rows.row(at));
+  });
 }
 
 }  // namespace kuhn::detail::gpu

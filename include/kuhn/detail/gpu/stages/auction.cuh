@@ -1,186 +1,185 @@
-// Bertsekas's auction with epsilon scaling. Only its prices are kept: they make the exact searches
-// short, and the result is optimal whatever they are.
+// Bertsekas's auction with epsilon scaling, on whole rows. It goes on from the searches' prices and
+// matching, and only makes the remaining searches short: the result is optimal whatever it does.
 #pragma once
 
 #include <cmath>
 #include <cstdint>
-#include <type_traits>
 
-#include <kuhn/detail/core/refinement.hpp>
-#include <kuhn/detail/gpu/stages/cost_scales.cuh>
-#include <kuhn/detail/gpu/stages/list_bids.cuh>
-#include <kuhn/detail/gpu/stages/starting_prices.cuh>
+#include <kuhn/detail/gpu/stages/bids.cuh>
+#include <kuhn/detail/gpu/stages/paths.cuh>
+#include <kuhn/detail/gpu/stages/spare_price.cuh>
+#include <kuhn/detail/gpu/tuning.cuh>
 
 namespace kuhn::detail::gpu {
 
-template <class Problem>
+/// Each row adds a fixed random share of epsilon to each cost. Without that, rows that are alike
+/// would all bid for one column, and only one would win in each round.
+template <class Line>
+struct auction_terms : priced_columns<Line> {
+  Line epsilon;
+
+  KUHN_DEVICE Line seen_cost(Line cost, std::int32_t row, std::int32_t col) const {
+    return ieee::fma(random_share<Line>(row, col), epsilon, cost);
+  }
+  KUHN_DEVICE Line plus_epsilon(Line price) const { return ieee::add(price, epsilon); }
+  KUHN_DEVICE void add(two_lowest<Line>& values, Line cost, std::int32_t row,
+                       std::int32_t col) const {
+    priced_columns<Line>::add(values, seen_cost(cost, row, col), row, col);
+  }
+};
+
+/// Whether the searches still to come, at the pace of the latest, would cost more than an auction.
+KUHN_DEVICE bool needs_auction(const search_progress& made, std::int32_t rows,
+                               const work_budgets& allowed) {
+  const std::int64_t left = made.free_before - made.placed;
+  return left * left > rows && (made.rounds + schedule::search_overhead_rounds) * left >
+                                   std::int64_t{allowed.search_rounds} * made.placed;
+}
+
+template <class Group, class Source>
 class auction {
-  static constexpr bool is_integer = std::is_integral_v<typename Problem::value_type>;
+  using Line = typename Source::line_type;
 
  public:
-  KUHN_DEVICE auction(list_state<Problem>& all, double cap)
-      : all_(all), group_(all.group), state_(all.state), terms_{0, 0, cap, 0, 0} {}
+  KUHN_DEVICE auction(Group& group, solver_state<Line>& state, const Source& lines, bool is_integer)
+      : group_(group),
+        state_(state),
+        lines_(lines),
+        bids_(group, state, lines),
+        terms_{{state.price, state.cols}, 0},
+        is_integer_(is_integer) {}
 
-  /// Returns false, with nothing changed, if the costs have no scale to go by, or if a search has
-  /// shown that rows must take big-M costs. They do that quickest from prices that started at zero.
-  KUHN_DEVICE bool plan(double spread, bool is_crowded, double longest_path) {
-    spread_ = spread;
-    first_depth_ = lesser(typical_depth(all_), spread_);
-    terms_.epsilon = is_crowded ? spread_ * schedule::first_epsilon_of_spread
-                                : first_depth_ * schedule::first_epsilon;
-    if (!(terms_.epsilon > 0) || longest_path > spread_ * schedule::big_m_spreads) return false;
-    // Sorting the columns must not cost more than a few passes.
-    if (is_crowded && state_.limit == infinity && state_.cols / 16 <= state_.rows) try_guess();
-    return true;
+  /// Whether a path of this length gives epsilon a scale on which no number of bids can overflow.
+  KUHN_DEVICE static bool has_scale(double length) {
+    return is_smaller(sizeof(Line) == 8 ? 0x1p-900 : 0x1p-90, length) &&
+           is_smaller(length, sizeof(Line) == 8 ? 0x1p800 : 0x1p80);
   }
 
-  /// Epsilon first rises until a phase can finish, then falls until prices move little within the
-  /// lists. A last phase at epsilon 0 leaves the duals exact, though some columns may be priced but
-  /// free.
-  KUHN_DEVICE void run() {
-    const std::int32_t few = few_rows();
-    double depth = first_depth_;
-    bool is_rising = true;
-    std::int32_t stuck = 0;
-    std::int32_t repeats = 0;
-    for (std::int32_t phase = 0;; ++phase) {
-      const double epsilon = terms_.epsilon;
-      reprice(repeats > 0 ? 1.5 * epsilon : 0);
-      // A row left free at a coarse epsilon hides a shortage that is dear to put right at a fine
-      // one.
-      const bool is_coarse = epsilon > depth * schedule::coarse_epsilon;
-      const phase_end end = run_phase(epsilon == 0 ? 0 : stuck + (is_coarse ? 0 : few));
-      if (epsilon == 0) return;
+  /// Epsilon rises until a phase can finish, and then falls. Leaves all rows queued for exact bids,
+  /// and free columns perhaps with a price. Returns the highest price on the way.
+  KUHN_DEVICE double run(const search_progress& made, Line cap) {
+    for_each_own(group_, state_.cols, [&](std::int32_t col) {
+      state_.price[col] = ieee::from_double<Line>(-state_.v[col]);
+    });
+    // The prices would move by about this much if every search still to come were as long.
+    const Line first = ieee::multiply(
+        ieee::from_double<Line>(made.length),
+        power_of_two(ceil_log2(made.free_before / made.placed) - schedule::first_epsilon_halvings));
+    terms_.epsilon = first;
+    cap_ = cap;
+    tolerated_free_ = (1 << floor_log2(state_.rows) / 2) / 2;
 
-      if (is_rising && end.free > few) {
-        if (epsilon * 16 < spread_ && phase < schedule::most_phases / 2) {
-          terms_.epsilon = lesser(epsilon * 4, spread_ / 8);
-          continue;
-        }
-        // Rows that even these bids do not place have no ordinary column left.
-        stuck = end.free + end.free / 4;
+    Line last = 0;
+    KUHN_ROLLED
+    for (bool is_first = true;; is_first = false) {
+      run_phase(is_first);
+      const Line epsilon = terms_.epsilon;
+      if (is_first) {
+        const Line share =
+            power_of_two(schedule::last_epsilon_doublings - 2 * floor_log2(state_.rows));
+        last = ieee::min(ieee::multiply(epsilon, share), ieee::multiply<Line>(first, 0.25));
+        if (is_integer_) last = ieee::max<Line>(last, 0.25);
       }
-      is_rising = false;
-      const bool may_go_on = phase < schedule::most_phases;
-      const bool may_repeat = may_go_on && repeats < schedule::most_repeats;
-      repeats = may_repeat && has_many_priced_free(end.free) ? repeats + 1 : 0;
-      if (repeats > 0) continue;
-      depth = lesser(typical_depth(all_), spread_);
-      terms_.epsilon =
-          may_go_on && !is_fine_enough(depth, end) ? epsilon / schedule::epsilon_factor : 0;
+      lower_prices(epsilon);
+      if (!ieee::is_less(last, epsilon)) break;
+      terms_.epsilon = ieee::multiply<Line>(epsilon, 0.25);
     }
+    remove_regrets();
+    return ieee::to_double(highest_);
   }
 
  private:
-  struct phase_end {
-    std::int32_t free = 0;
-    std::int32_t refreshed = 0;
-  };
-
-  /// Keeps the guess if it lets the auction skip phases.
-  KUHN_DEVICE void try_guess() {
-    const double gain = guess_prices(all_, spread_ * schedule::highest_price_of_spread);
-    if (gain < terms_.epsilon) {
-      const double finest = is_integer ? 0.2 : first_depth_ * schedule::finest_epsilon;
-      terms_.epsilon = gain + finest > 0 ? greater(gain, finest) : terms_.epsilon;
-      for_each_own(group_, state_.cols,
-                   [&](std::int32_t col) { state_.v[col] = all_.trial_v[col]; });
+  KUHN_DEVICE static Line power_of_two(std::int32_t exponent) {
+    if constexpr (sizeof(Line) == 8) {
+      return bit_cast<double>(std::int64_t{exponent + 1023} << 52);
     } else {
-      for_each_own(group_, state_.rows,
-                   [&](std::int32_t row) { all_.lists.bounds[row] = -infinity; });
+      return bit_cast<float>((exponent + 127) << 23);
     }
   }
 
-  /// Bidding until only k rows are free takes about rows / k rounds, and each of those k rows then
-  /// takes up to a search.
-  KUHN_DEVICE std::int32_t few_rows() const {
-    return static_cast<std::int32_t>(::sqrt(state_.rows * schedule::round_to_search_ratio)) + 1;
-  }
-
-  KUHN_DEVICE bool is_fine_enough(double depth, const phase_end& end) const {
-    const double epsilon = terms_.epsilon;
-    // Alike rows make a list's depth follow epsilon down for ever.
-    const bool is_calm = end.refreshed < state_.rows * schedule::calm_refresh_share;
-    return depth == 0 ||
-           epsilon <= greater(depth, is_calm ? first_depth_ : 0) * schedule::last_epsilon ||
-           epsilon < first_depth_ * schedule::finest_epsilon || (is_integer && epsilon < 0.25);
-  }
-
-  KUHN_DEVICE phase_end run_phase(std::int32_t tolerated_free) {
-    const bool is_exact = terms_.epsilon == 0;
-    terms_.cap = greater(terms_.cap, largest_bid(terms_.epsilon));
-    if (is_integer) terms_.cap = ::floor(terms_.cap);
-    terms_.tolerated_free = tolerated_free;
-    terms_.last_turn =
-        all_.queue.turn + (is_exact ? schedule::exact_phase_turns
-                                    : schedule::spare_phase_turns + 2 * state_.rows / few_rows());
-    phase_end end;
-    for (bool is_first = true;; is_first = false) {
-      end.refreshed += refresh_stale_lists(all_, terms_);
-      if (is_first) {
-        group_.sync();
-        release_unhappy_rows(all_, terms_);
-      }
-      end.free = run_list_bids(all_, terms_, queue_free_rows(all_)).free();
-      const bool is_spent = all_.queue.turn >= terms_.last_turn ||
-                            end.refreshed > schedule::phase_passes * state_.rows;
-      if (is_exact || is_spent || end.free <= tolerated_free) return end;
-    }
-  }
-
-  KUHN_DEVICE bool has_many_priced_free(std::int32_t free_rows) {
-    const std::int32_t priced_free = count_where(group_, state_.cols, [&](std::int32_t col) {
-      return state_.row_of_col[col] == unmatched && state_.v[col] < -terms_.epsilon;
-    });
-    return priced_free > free_rows + 3 * terms_.tolerated_free;
-  }
-
-  /// To within `precision`, the price of the dearest column that an optimum would leave unmatched.
-  KUHN_DEVICE double spare_price(double highest, double precision) {
-    const std::int32_t spare =
-        state_.cols -
-        count_where(group_, state_.rows, [&](std::int32_t row) { return !all_.is_dropped(row); });
-    if (spare == 0) return 0;
-    double low = 0;
-    double high = highest;
-    for (std::int32_t step = 0; step < 24 && high - low > precision; ++step) {
-      const double middle = step == 0 ? 0 : (low + high) / 2;
-      const auto is_cheap = [&](std::int32_t col) { return -state_.v[col] <= middle; };
-      (count_where(group_, state_.cols, is_cheap) >= spare ? high : low) = middle;
-    }
-    return high;
-  }
-
-  /// An optimum's unmatched columns are the cheapest, and cost nothing. This makes that many cost
-  /// nothing, as if rows that like all columns alike had bid `extra` for them. It also changes the
-  /// noise to suit the new epsilon.
-  KUHN_DEVICE void reprice(double extra) {
-    double highest = 0;
-    for_each_own(group_, state_.cols,
-                 [&](std::int32_t col) { highest = greater(-state_.v[col], highest); });
-    highest = group_.sync_and_max(highest);
-    all_.peak = greater(highest, all_.peak);
-    const double level = spare_price(highest, greater(terms_.noise, terms_.epsilon) / 8) + extra;
-    const bool must_be_whole = is_integer && terms_.epsilon == 0;
-    const auto rounded = [&](double value) { return must_be_whole ? ::floor(value) : value; };
-    for_each_own(group_, state_.cols, [&](std::int32_t col) {
-      state_.v[col] = rounded(lesser(state_.v[col] + level, 0.0));
-    });
-    const double noise = terms_.epsilon;
-    const double fall = level + greater(terms_.noise - noise, 0.0);
-    for_each_own(group_, state_.rows, [&](std::int32_t row) {
-      all_.lists.bounds[row] = rounded(all_.lists.bounds[row] - fall);
-    });
-    terms_.noise = noise;
+  /// The first round frees the rows that are more than epsilon from their best choice.
+  KUHN_DEVICE void run_phase(bool may_rise) {
+    state_.queue.fill(group_, state_.rows);
     group_.sync();
+    std::int32_t rises = may_rise ? schedule::most_rises : -1;
+    std::int32_t bidders = state_.rows;
+    std::int32_t before = bidders;
+    KUHN_ROLLED
+    for (std::int32_t round = 1; round <= 2 * state_.rows + schedule::spare_phase_rounds; ++round) {
+      bids_.place(terms_, bidders);
+      group_.sync();
+      bidders = bids_.settle(bidders, ieee::max(cap_, largest_bid(terms_.epsilon)));
+      if (bidders <= tolerated_free_) return;
+      if (rises < 0 || round % schedule::rounds_per_rise != 0) continue;
+      if (5 * bidders > 4 * before) {
+        // Rows that even these bids do not place have no ordinary column left.
+        if (rises-- == 0) {
+          tolerated_free_ += bidders;
+          return;
+        }
+        terms_.epsilon = ieee::multiply<Line>(terms_.epsilon, 4);
+      }
+      before = bidders;
+    }
   }
 
-  list_state<Problem>& all_;
-  multi_block_group& group_;
-  const dual_state& state_;
-  bidding_terms terms_;
-  double spread_ = 0;
-  double first_depth_ = 0;
+  /// By the spare columns' price, and by `extra` for what the bids have overpaid.
+  KUHN_DEVICE void lower_prices(Line extra) {
+    const auto price_of = [&](std::int32_t col) { return state_.price[col]; };
+    Line highest = 0;
+    for_each_own(group_, state_.cols,
+                 [&](std::int32_t col) { highest = ieee::max(price_of(col), highest); });
+    highest = group_.sync_and_max(highest, state_.cols);
+    highest_ = ieee::max(highest, highest_);
+    const Line level = ieee::add(
+        spare_price(group_, state_, price_of, highest, ieee::multiply<Line>(extra, 0.125)), extra);
+    for_each_own(group_, state_.cols, [&](std::int32_t col) {
+      state_.price[col] = ieee::max<Line>(ieee::subtract(price_of(col), level), 0);
+    });
+  }
+
+  /// Lowers each held column's price until it is its row's best, so that exact bids free few rows.
+  KUHN_DEVICE void remove_regrets() {
+    state_.queue.fill(group_, state_.rows);
+    group_.sync();
+    const auto lower = [&](const two_lowest<Line>& values, std::int32_t row) {
+      const std::int32_t col = state_.col_of_row[row];
+      if (col == unmatched) return;
+      const Line highest = bids_.highest_price(values, row, col, lines_.at(row, col));
+      state_.price[col] = ieee::max<Line>(ieee::min(highest, state_.price[col]), 0);
+    };
+    row_reduce(group_, lines_, all_rows{state_.rows},
+               priced_columns<Line>{state_.price, state_.cols}, state_.partials, lower);
+    group_.sync();
+    for_each_own(group_, state_.cols, [&](std::int32_t col) {
+      const double price = ieee::to_double(state_.price[col]);
+      state_.v[col] = is_integer_ ? -::floor(price) : -price;
+      if (is_integer_) state_.price[col] = ieee::from_double<Line>(-state_.v[col]);
+    });
+  }
+
+  Group& group_;
+  solver_state<Line>& state_;
+  const Source& lines_;
+  bidding<Group, Source> bids_;
+  auction_terms<Line> terms_;
+  bool is_integer_;
+  Line cap_ = 0;
+  Line highest_ = 0;
+  std::int32_t tolerated_free_ = 0;
 };
+
+/// Whether the prices, which rose to `peak`, stayed near enough to the matched costs that none of
+/// those was rounded away. Dropped rows' duals count if `counts_limit`.
+template <class Line, class Group>
+KUHN_DEVICE bool kept_precision(Group& group, const dual_state& state, double peak, bool is_integer,
+                                bool counts_limit = true) {
+  const double largest_matched = largest_over_rows(group, state, [&](std::int32_t row) {
+    const std::int32_t col = state.col_of_row[row];
+    if (col == unmatched) return counts_limit ? ::fabs(state.u[row]) : 0;
+    return ::fabs(state.u[row] + state.v[col]);
+  });
+  return prices_kept_precision<Line>(peak, largest_matched, is_integer);
+}
 
 }  // namespace kuhn::detail::gpu

@@ -1,120 +1,210 @@
-// Bids with epsilon 0, by all free rows at once. A row pays up to its margin over its second
-// choice, so the duals stay exact.
+// Bids, by all free rows at once. A row raises its best column's price until its second choice is
+// as good, plus epsilon.
+//
+// With epsilon 0, every matched row holds a column that is exactly its best. Float costs have float
+// prices, rounded so that this stays true: a row whose two choices are too close to tell apart
+// waits for a search.
 #pragma once
 
-#include <cmath>
 #include <cstdint>
 
-#include <kuhn/detail/gpu/dual_state.cuh>
+#include <kuhn/detail/core/refinement.hpp>
 #include <kuhn/detail/gpu/rows/row_reduce.cuh>
+#include <kuhn/detail/gpu/solver_state.cuh>
 
 namespace kuhn::detail::gpu {
 
 /// Any bidder may win. This favours the larger margin, by its leading bits, then the lower row.
-KUHN_DEVICE std::uint32_t bid_key(double margin, std::int32_t row) {
+template <class Number>
+KUHN_DEVICE std::uint32_t bid_key(Number margin, std::int32_t row) {
   constexpr auto row_bits = static_cast<std::uint32_t>(max_short_side - 1);
-  return (~bit_cast<std::uint32_t>(static_cast<float>(margin)) << 1 & ~row_bits) | row;
-}
-
-template <class Value>
-KUHN_DEVICE void place_bid(const dual_state& state, std::int32_t row,
-                           const two_lowest<Value>& values) {
-  const double best = ieee::to_double(values.first.best);
-  state.note[row].next_col = unmatched;
-  if (!(best < state.limit)) {
-    if (state.limit < infinity) state.drop(row);
-    return;
+  float narrow;
+  if constexpr (sizeof(Number) == 8) {
+    narrow = ieee::from_double<float>(margin);
+  } else {
+    narrow = margin;
   }
-  state.u[row] = best;
-  const double margin = lesser(ieee::to_double(values.second), state.limit) - best;
-  // An eviction that moves no price achieves nothing.
-  if (margin == 0 && values.first.rank >= held_mark) return;
-  const std::int32_t col = values.first.col(row);
-  state.note[row].next_col = col;
-  state.note[row].distance = margin;
-  atomicMin(state.claim + col, bid_key(margin, row));
+  return (~bit_cast<std::uint32_t>(narrow) << 1 & ~row_bits) | row;
 }
 
-/// The first pass: converts, checks and copies each cost, and has every row bid at zero prices.
+/// Clears the claim if it has this key, so that no pass need do so.
+KUHN_DEVICE bool wins_claim(const dual_state& state, std::int32_t col, std::uint32_t key) {
+  return atomicCAS(state.claim + col, key, unclaimed) == key;
+}
+
+/// The terms of bids with epsilon 0.
 template <class Line>
-struct row_reduction_pass : listed_rows {
-  using result = two_lowest<Line>;
-  tile<Line> copy;
-  /// Infinite if a cost is invalid.
-  double largest_best = 0;
+struct exact_terms : priced_columns<Line> {
+  /// What a row adds to a column's cost.
+  KUHN_DEVICE static Line seen_cost(Line cost, std::int32_t /*row*/, std::int32_t /*col*/) {
+    return cost;
+  }
+  KUHN_DEVICE static Line plus_epsilon(Line price) { return price; }
+};
 
-  KUHN_DEVICE static std::int32_t row(std::int32_t at) { return at; }
+template <class Group, class Source>
+class bidding {
+  using Line = typename Source::line_type;
 
-  KUHN_DEVICE void add(result& values, Line cost, std::int32_t row, std::int32_t col,
-                       bool is_new) const {
-    if (is_new & copy.exists()) copy.at(row, col) = cost;
-    // NaN becomes minus infinity, and so the row's best.
-    const auto floor = is_new ? static_cast<Line>(-infinity) : static_cast<Line>(infinity);
-    values.add({ieee::max(cost, floor), tie_rank(row, col)});
+ public:
+  KUHN_DEVICE bidding(Group& group, solver_state<Line>& state, const Source& lines)
+      : group_(group), state_(state), lines_(lines) {
+    if (is_plus_infinity(state.limit)) return;
+    low_limit_ = round_down<Line>(state.limit);
+    high_limit_ = round_up_to<Line>(state.limit);
   }
 
-  KUHN_DEVICE void finish(const result& values, std::int32_t row) {
-    const double best = ieee::to_double(values.first.best);
-    if (best < state.limit || !is_valid_cost(best)) {
-      largest_best = greater(::fabs(best), largest_best);
+  /// Scans the `count` queued rows. Each claims a column, keeps its own, gives up or waits.
+  template <class Terms>
+  KUHN_DEVICE void place(const Terms& terms, std::int32_t count, call_site site = {}) {
+    KUHN_COUNT(bid_rounds, group_.rank() == 0);
+    const auto bid_for_best = [&](const two_lowest<Line>& values, std::int32_t row) {
+      place_bid(terms, values, row);
+    };
+    row_reduce(group_, lines_, listed_rows{state_.queue.rows(), count}, terms, state_.partials,
+               bid_for_best, site);
+  }
+
+  /// After a barrier, gives each claimed column to one bidder, for a rise of `cap` at most. Queues
+  /// the losers and the evicted, and returns their number after another barrier.
+  KUHN_DEVICE std::int32_t settle(std::int32_t count, Line cap, call_site site = {}) {
+    const std::int32_t* const rows = state_.queue.rows();
+    for_each_own(group_, count, [&](std::int32_t at) {
+      const std::int32_t row = rows[at];
+      const std::int32_t col = state_.note[row].next_col;
+      if (col == unmatched) return;
+      const std::int32_t loser =
+          wins_claim(state_, col, state_.bids[row].key) ? buy(row, col, cap) : row;
+      if (loser != unmatched) state_.queue.push(loser);
+    });
+    state_.queue.close(group_);
+    group_.sync(site);
+    return state_.queue.size();
+  }
+
+  /// The highest price at which `col` is as good as any other choice.
+  KUHN_DEVICE Line highest_price(const two_lowest<Line>& values, std::int32_t row, std::int32_t col,
+                                 Line cost) const {
+    const Line other = values.first.rank == tie_rank(row, col) ? values.second : values.first.best;
+    return subtract_down(ieee::min(other, low_limit_), cost);
+  }
+
+  /// The largest magnitude among the best values of this thread's bidders, but for those that gave
+  /// up. It is infinite if a cost is invalid.
+  Line largest_best = 0;
+
+ private:
+  template <class Terms>
+  KUHN_DEVICE void place_bid(const Terms& terms, const two_lowest<Line>& values, std::int32_t row) {
+    const Line best = values.first.best;
+    const bool wants_one = ieee::is_less(best, high_limit_) || !is_valid_cost(best);
+    const bool gives_up = !wants_one && !is_plus_infinity(state_.limit);
+    state_.note[row].next_col = unmatched;
+    state_.note[row].mark = gives_up ? row_mark::dropped : row_mark::none;
+    bid<Line>& own = state_.bids[row];
+    own.value = best;
+
+    // A row that holds a column tries that first, and then its best.
+    std::int32_t held = state_.col_of_row[row];
+    KUHN_ROLLED
+    for (;; held = unmatched) {
+      if (held == unmatched && !wants_one) return;
+      const std::int32_t col = held != unmatched ? held : col_of_rank(row, values.first.rank);
+      own.cost = lines_.at(row, col);
+      own.price =
+          terms.plus_epsilon(highest_price(values, row, col, terms.seen_cost(own.cost, row, col)));
+      const Line margin = ieee::subtract(own.price, state_.price[col]);
+      const bool is_worth_it = wants_one && !ieee::is_less<Line>(margin, 0);
+      if (held == unmatched) {
+        largest_best = ieee::max(ieee::max(ieee::subtract<Line>(0, best), best), largest_best);
+        if (!is_worth_it) return;
+        own.key = bid_key(margin, row);
+        state_.note[row].next_col = col;
+        atomicMin(state_.claim + col, own.key);
+        return;
+      }
+      if (is_worth_it) return;
+      state_.row_of_col[held] = unmatched;
+      state_.col_of_row[row] = unmatched;
     }
-    state.col_of_row[row] = unmatched;
-    state.u[row] = 0;
-    state.note[row].mark = row_mark::none;
-    state.list[row].index = row;
-    place_bid(state, row, values);
   }
+
+  /// Returns the row that is to bid next, if any.
+  KUHN_DEVICE std::int32_t buy(std::int32_t row, std::int32_t col, Line cap) const {
+    bid<Line>& own = state_.bids[row];
+    const Line before = state_.price[col];
+    const Line price = ieee::min(own.price, add_down(before, cap));
+    // An eviction that moves no price achieves nothing.
+    if (!ieee::is_less(before, price) && state_.row_of_col[col] != unmatched) return unmatched;
+    state_.price[col] = price;
+    own.value = add_down(own.cost, price);
+    return state_.evict(row, col);
+  }
+
+  Group& group_;
+  solver_state<Line>& state_;
+  const Source& lines_;
+  Line low_limit_ = static_cast<Line>(infinity);
+  Line high_limit_ = static_cast<Line>(infinity);
 };
 
-struct bidding_pass : listed_rows {
-  using result = two_lowest<double>;
-
-  template <class Line>
-  KUHN_DEVICE void add(result& values, Line cost, std::int32_t row, std::int32_t col,
-                       bool is_new) const {
-    const double value = ieee::to_double(cost) - state.v[col];
-    const std::uint32_t mark = state.row_of_col[col] == unmatched ? 0 : held_mark;
-    values.add({is_new ? value : infinity, tie_rank(row, col) | mark});
-  }
-  KUHN_DEVICE void finish(const result& values, std::int32_t row) const {
-    place_bid(state, row, values);
-  }
-};
-
-/// Starts from nothing. Returns the largest magnitude among the rows' best costs, which is infinite
-/// if any cost is invalid.
-template <class Group, class Source, class Line>
-KUHN_DEVICE double reduce_rows(Group& group, const dual_state& state, const Source& lines,
-                               const tile<Line>& copy) {
+/// No row is matched, no column has a price, and all rows are queued. A barrier must follow.
+template <class Group, class Line>
+KUHN_DEVICE void start_from_nothing(const Group& group, solver_state<Line>& state) {
   for_each_own(group, state.cols, [&](std::int32_t col) {
     state.row_of_col[col] = unmatched;
     state.v[col] = 0;
+    state.price[col] = 0;
     state.claim[col] = unclaimed;
   });
-  group.sync();
-  row_reduction_pass<Line> pass{{state, state.rows, state.cols}, copy};
-  row_reduce(group, lines, pass);
-  return group.sync_and_max(pass.largest_best);
+  for_each_own(group, state.rows, [&](std::int32_t row) { state.col_of_row[row] = unmatched; });
+  state.queue.fill(group, state.rows);
 }
 
-/// Settles the initial bids, then runs up to `rounds` more. Returns how many rows are left free.
-template <class Group, class Source>
-KUHN_DEVICE std::int32_t run_bids(Group& group, const dual_state& state, const Source& lines,
-                                  double bid_cap, std::int32_t rounds) {
-  for (std::int32_t bidders = state.rows;; --rounds) {
-    for_each_own(group, bidders, [&](std::int32_t at) {
-      const std::int32_t row = state.list[at].index;
-      const std::int32_t col = state.note[row].next_col;
-      if (col == unmatched || state.claim[col] != bid_key(state.note[row].distance, row)) return;
-      state.buy(row, col, lesser(state.note[row].distance, bid_cap));
-    });
-    group.sync();
-    bidders = list_free_rows(group, state);
-    if (bidders == 0 || rounds <= 0) return bidders;
-    bidding_pass pass{{state, bidders, state.cols}};
-    row_reduce(group, lines, pass);
-    group.sync();
+/// All rows must be queued. The first round is the row reduction, or after an auction it frees the
+/// rows whose column is not their best. Up to `rounds` more follow. Returns the largest magnitude
+/// among the rows' best values, which is infinite if a cost is invalid.
+template <class Group, class Source, class Line>
+KUHN_DEVICE Line run_exact_bids(Group& group, solver_state<Line>& state, const Source& lines,
+                                std::int32_t rounds) {
+  bidding<Group, Source> bids(group, state, lines);
+  const exact_terms<Line> terms{{state.price, state.cols}};
+  Line largest_best = 0;
+  KUHN_ROLLED
+  for (std::int32_t round = 0, bidders = state.rows; bidders > 0 && round <= rounds; ++round) {
+    bids.place(terms, bidders);
+    if (round == 0) {
+      largest_best = group.sync_and_max(bids.largest_best, bidders);
+      if (!is_finite(largest_best)) break;
+    } else {
+      group.sync();
+    }
+    bidders = bids.settle(bidders, largest_bid(largest_best));
   }
+  return largest_best;
+}
+
+/// Turns exact bids into duals, and readies the prices for a search. Free columns' v must be right
+/// already. Returns whether any row is free, after a barrier.
+template <class Group, class Line>
+KUHN_DEVICE bool set_duals(Group& group, const solver_state<Line>& state) {
+  bool has_free_row = false;
+  for_each_own(group, state.rows, [&](std::int32_t row) {
+    const std::int32_t col = state.col_of_row[row];
+    const bid<Line>& own = state.bids[row];
+    if (col != unmatched) {
+      const double price = ieee::to_double(state.price[col]);
+      state.u[row] = ieee::to_double(own.cost) + price;
+      state.v[col] = -price;
+      state.price[col] = static_cast<Line>(infinity);
+    } else if (state.note[row].mark == row_mark::dropped) {
+      state.u[row] = state.limit;
+    } else {
+      state.u[row] = is_finite(own.value) ? ieee::to_double(own.value) : 0;
+      has_free_row = true;
+    }
+  });
+  return group.sync_and_any(has_free_row);
 }
 
 }  // namespace kuhn::detail::gpu

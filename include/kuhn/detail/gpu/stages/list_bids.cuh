@@ -44,7 +44,7 @@ KUHN_DEVICE void review_rows(list_state<Problem>& all, double noise, Finish fini
 template <class Problem>
 KUHN_DEVICE std::int32_t refresh_stale_lists(list_state<Problem>& all, const bidding_terms& terms) {
   review_rows(all, terms.noise, [&](const standing& values, std::int32_t row) {
-    if (lesser(values.other, all.state.limit) > all.lists.bounds[row]) all.queue.push(row);
+    if (lesser(values.other, all.state.limit) > all.lists.bounds[row]) all.state.queue.push(row);
   });
   const std::int32_t stale = all.close_queue();
   all.refresh(stale, all.state.v, terms.noise);
@@ -90,9 +90,17 @@ struct bidders {
 template <class Problem>
 KUHN_DEVICE bidders queue_free_rows(list_state<Problem>& all, call_site site = {}) {
   for_each_own(all.group, all.state.rows, [&](std::int32_t row) {
-    if (all.state.is_free(row)) all.queue.push(row);
+    if (all.state.is_free(row)) all.state.queue.push(row);
   });
   return {all.close_queue(site), 0};
+}
+
+/// Raises the price of `col` by `rise`, and gives it to `row`. Returns the row that this frees.
+KUHN_DEVICE std::int32_t buy(const dual_state& state, std::int32_t row, std::int32_t col,
+                             double rise) {
+  state.v[col] -= rise;
+  state.u[row] += rise;
+  return state.evict(row, col);
 }
 
 /// The queued rows bid. The losers and the evicted take their place.
@@ -100,14 +108,14 @@ template <class Problem>
 KUHN_DEVICE bidders bid_once(list_state<Problem>& all, const bidding_terms& terms, bidders now) {
   KUHN_COUNT(bid_rounds, all.group.rank() == 0);
   const dual_state& state = all.state;
-  const std::int32_t* const rows = all.queue.rows();
-  const auto key_of = [stamp = ~all.queue.turn](double margin, std::int32_t row) {
+  const std::int32_t* const rows = all.state.queue.rows();
+  const auto key_of = [stamp = ~all.state.queue.turn](double margin, std::int32_t row) {
     return static_cast<unsigned long long>(stamp) << 32 | bid_key(margin, row);
   };
   const auto add = [&](two_lowest<double>& values, double cost, std::int32_t row,
                        std::int32_t col) {
-    const std::uint32_t mark = state.row_of_col[col] == unmatched ? 0 : held_mark;
-    values.add({value_of(cost, state.v[col], terms.noise, row, col), tie_rank(row, col) | mark});
+    values.add({value_of(cost, state.v[col], terms.noise, row, col),
+                free_first_rank(row, col, state.row_of_col[col])});
   };
   const auto bid = [&](const two_lowest<double>& values, std::int32_t row) {
     const double best = lesser(values.first.best, state.limit);
@@ -119,9 +127,10 @@ KUHN_DEVICE bidders bid_once(list_state<Problem>& all, const bidding_terms& term
     const double margin = greater(lesser(lesser(values.second, bound), state.limit) - best, 0.0);
     // An eviction that moves no price achieves nothing.
     if (margin + terms.epsilon == 0 && values.first.rank >= held_mark) return;
-    state.note[row].next_col = values.first.col(row);
-    state.note[row].distance = margin;
-    atomicMin(all.best_bid + values.first.col(row), key_of(margin, row));
+    const std::int32_t col = col_of_rank(row, values.first.rank << 1);
+    state.note[row].next_col = col;
+    all.margins[row] = margin;
+    atomicMin(all.best_bid + col, key_of(margin, row));
   };
   all.lists.template row_reduce<two_lowest<double>>(
       all.group, now.active, [&](std::int32_t at) { return rows[at]; }, add, bid);
@@ -135,13 +144,13 @@ KUHN_DEVICE bidders bid_once(list_state<Problem>& all, const bidding_terms& term
       waiting += all.is_dropped(row) ? 0 : 1;
       return;
     }
-    const double margin = state.note[row].distance;
+    const double margin = all.margins[row];
     const bool wins = all.best_bid[col] == key_of(margin, row);
     const std::int32_t loser =
-        wins ? state.buy(row, col, lesser(margin, terms.cap) + terms.epsilon) : row;
-    if (loser != unmatched) all.queue.push(loser);
+        wins ? buy(state, row, col, lesser(margin, terms.cap) + terms.epsilon) : row;
+    if (loser != unmatched) all.state.queue.push(loser);
   });
-  bidders next = all.group.reduce(bidders{all.queue.close(all.group), waiting});
+  bidders next = all.group.reduce(bidders{all.state.queue.close(all.group), waiting});
   next.waiting += now.waiting;
   return next;
 }
@@ -157,7 +166,8 @@ KUHN_DEVICE bidders run_list_bids(list_state<Problem>& all, const bidding_terms&
     KUHN_DEVICE void merge(const handover& other) { *this = other.turn > turn ? other : *this; }
   };
   bool is_alone = false;
-  while (now.active > 0 && now.free() > terms.tolerated_free && all.queue.turn < terms.last_turn &&
+  while (now.active > 0 && now.free() > terms.tolerated_free &&
+         all.state.queue.turn < terms.last_turn &&
          (terms.epsilon == 0 || now.waiting <= 2 * now.active)) {
     if (!is_alone && now.active <= all.allowed.lone_block_bidders) {
       is_alone = true;
@@ -168,8 +178,8 @@ KUHN_DEVICE bidders run_list_bids(list_state<Problem>& all, const bidding_terms&
   }
   if (!is_alone) return now;
   all.group.rejoin();
-  const handover latest = all.group.reduce(handover{now, all.queue.turn});
-  all.queue.turn = latest.turn;
+  const handover latest = all.group.reduce(handover{now, all.state.queue.turn});
+  all.state.queue.turn = latest.turn;
   return latest.left;
 }
 

@@ -72,7 +72,7 @@ class list_search {
     });
     all_.group.sync();
     for_each_own(all_.group, state_.rows, [&](std::int32_t row) {
-      if (!has_won_root(state_, row)) return;
+      if (!wins_root(state_, row)) return;
       for (; row != unmatched && all_.steps[row].col != unmatched; row = all_.steps[row].holder) {
         KUHN_COUNT(path_steps, 1);
         state_.take(row, all_.steps[row].col);
@@ -127,7 +127,7 @@ class list_search {
       step& next = all_.steps[row];
       double distance = next.slack + (next.col == unmatched ? 0 : whole[next.col].length);
       if (cheapest.best < infinity) {
-        const std::int32_t col = cheapest.col(row);
+        const std::int32_t col = col_of_rank(row, cheapest.rank);
         const double slack =
             greater(all_.lists.cost(row, col) - state_.v[col] - state_.u[row], 0.0);
         if (is_shorter(slack + whole[col].length, distance)) {
@@ -189,7 +189,7 @@ class list_search {
       if (all_.steps[row].is_on_trial) bound = fall < infinity ? bound - fall : -infinity;
       if (state_.u[row] + lesser(state_.note[row].distance, length) <= bound) return;
       all_.steps[row].is_on_trial = true;
-      all_.queue.push(row);
+      all_.state.queue.push(row);
     });
     return all_.close_queue();
   }

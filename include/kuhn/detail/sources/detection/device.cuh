@@ -36,12 +36,12 @@ class matrix_maker<detection_costs> {
  public:
   using matrix_type = prepared_detections;
 
-  KUHN_HOST_DEVICE KUHN_INLINE matrix_maker(device_arena& memory, const detection_costs& costs,
-                                            const batch_shape& shape)
-      : made_(memory.take<prepared_detections>(1)), shape_(shape) {
+  KUHN_HOST_DEVICE KUHN_INLINE matrix_maker(device_arena& for_rows, device_arena& for_cols,
+                                            const detection_costs& costs, const batch_shape& shape)
+      : made_(for_rows.take<prepared_detections>(1)), shape_(shape) {
     device_arena sizer;
     carve(sizer, costs);
-    table_memory_ = memory.take<unsigned char>(sizer.used());
+    table_memory_ = for_cols.take<unsigned char>(sizer.used());
   }
 
   template <class Group>
