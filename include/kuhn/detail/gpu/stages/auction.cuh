@@ -21,7 +21,7 @@ struct auction_terms : priced_columns<Line> {
   KUHN_DEVICE Line seen_cost(Line cost, std::int32_t row, std::int32_t col) const {
     return ieee::fma(random_share<Line>(row, col), epsilon, cost);
   }
-  KUHN_DEVICE Line plus_epsilon(Line price) const { return ieee::add(price, epsilon); }
+  KUHN_DEVICE Line plus_epsilon(Line amount) const { return ieee::add(amount, epsilon); }
   KUHN_DEVICE void add(two_lowest<Line>& values, Line cost, std::int32_t row,
                        std::int32_t col) const {
     priced_columns<Line>::add(values, seen_cost(cost, row, col), row, col);
