@@ -3,6 +3,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include <benchmark/benchmark.h>
@@ -19,6 +20,7 @@ namespace {
 
 using kuhn::detail::gpu::active_tuning;
 using kuhn::detail::gpu::tuning;
+using kuhn::detail::gpu::work_budgets;
 
 contender with_method(const char* name, kuhn::method method, const char* compared_with = "") {
   return {name, [=](const workload& work) { return device_trial(work, method); }, compared_with};
@@ -34,15 +36,19 @@ trial retuned_trial(const workload& work, const tuning& changed) {
 }
 
 /// Varies one number of the tuning and keeps the rest. The jobs are by default small batches.
-template <class Number>
-table sweep(const settings& chosen, const std::string& name, Number tuning::* knob,
+template <class Number, class Owner>
+table sweep(const settings& chosen, const std::string& name, Number Owner::* knob,
             std::initializer_list<int> values, const std::vector<job>& jobs = {}) {
   table swept{"tuning_" + name,
               jobs.empty() ? tuning_jobs(chosen) : jobs,
               {with_method("default", kuhn::method::automatic)}};
   for (const int value : values) {
     tuning changed;
-    changed.*knob = static_cast<Number>(value);
+    if constexpr (std::is_same_v<Owner, work_budgets>) {
+      changed.budgets.*knob = static_cast<Number>(value);
+    } else {
+      changed.*knob = static_cast<Number>(value);
+    }
     swept.contenders.push_back({std::to_string(value), [=](const workload& work) {
                                   return retuned_trial(work, changed);
                                 }});
@@ -72,15 +78,16 @@ std::vector<table> device_tables(const settings& chosen) {
           {"orlib", or_library_jobs(chosen), against_baseline},
           {"large", large_jobs(chosen), against_cpu},
           {"tuning_method", family_jobs(chosen, 1024), methods},
-          sweep(chosen, "quarter_warp_costs", &tuning::quarter_warp_costs, {0, 256, 1024}),
-          sweep(chosen, "warp_costs", &tuning::warp_costs, {0, 256, 4096}),
-          sweep(chosen, "least_block_threads", &tuning::least_block_threads, {32, 128, 256, 512}),
+          sweep(chosen, "small_group_costs", &tuning::small_group_costs, {0, 256, 1024}),
+          sweep(chosen, "least_block_threads", &tuning::least_block_threads, {64, 128, 256, 512}),
           sweep(chosen, "most_block_threads", &tuning::most_block_threads, {64, 128, 256}),
           sweep(chosen, "costs_per_thread", &tuning::costs_per_thread, {4, 64}),
           sweep(chosen, "tile_bytes", &tuning::tile_bytes, {0, 48 << 10}),
-          sweep(chosen, "bid_rounds", &tuning::bid_rounds, {0, 2, 4, 16, 32}),
-          sweep(chosen, "eager_passes", &tuning::eager_passes, {0, 2, 32}),
-          sweep(chosen, "work_budget", &tuning::work_budget, {100, 2000}, family_jobs(chosen, 256)),
+          sweep(chosen, "least_bid_rounds", &work_budgets::least_bid_rounds, {0, 8, 16}),
+          sweep(chosen, "most_bid_rounds", &work_budgets::most_bid_rounds, {0, 4, 8, 32}),
+          sweep(chosen, "eager_passes", &work_budgets::eager_passes, {0, 2, 32}),
+          sweep(chosen, "search_rounds", &work_budgets::search_rounds, {10, 160, 640},
+                family_jobs(chosen, 256)),
           sweep(chosen, "multi_block_rows", &tuning::multi_block_rows, {256, 2048},
                 family_jobs(chosen, 1024)),
           sweep(chosen, "spare_sm_percent", &tuning::spare_sm_percent, {0, 50}, large_jobs(chosen)),

@@ -4,11 +4,30 @@
 
 #include <cuda_runtime.h>
 
+#include <utility>
+
+#include <kuhn/detail/gpu/tuning.cuh>
+
 #if defined(KUHN_STANDIN)
 #include <standin/control.hpp>
 #endif
 
 namespace kuhn::test {
+
+using detail::gpu::tuning;
+
+/// Changes the back end's numbers for as long as it lives.
+class scoped_tuning {
+ public:
+  explicit scoped_tuning(const tuning& wanted)
+      : before_(std::exchange(detail::gpu::active_tuning, wanted)) {}
+  scoped_tuning(const scoped_tuning&) = delete;
+  scoped_tuning& operator=(const scoped_tuning&) = delete;
+  ~scoped_tuning() { detail::gpu::active_tuning = before_; }
+
+ private:
+  tuning before_;
+};
 
 int data_device();
 cudaStream_t data_stream();

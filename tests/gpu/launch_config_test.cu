@@ -14,11 +14,16 @@ using detail::gpu::launch_config;
 constexpr card_limits h100{132, 227 << 10};
 constexpr card_limits t4{40, 64 << 10};
 
-launch_config config_for(const card_limits& card, int count, int rows, int cols) {
-  launch_config config{};
-  batch_launch_plan(detail::gpu::tagged_costs<float>{}, detail::make_shape(count, rows, cols),
-                    tuning{})
-      .arrange(config, card);
+struct arrangement : launch_config {
+  std::int32_t group_threads;
+};
+
+arrangement config_for(const card_limits& card, int count, int rows, int cols) {
+  const batch_launch_plan plan(detail::gpu::tagged_costs<float>{},
+                               detail::make_shape(count, rows, cols), tuning{});
+  arrangement config{};
+  const std::int32_t threads = plan.arrange(config, card).threads;
+  config.group_threads = plan.has_small_groups() ? detail::gpu::small_group_lanes : threads;
   return config;
 }
 
@@ -27,8 +32,7 @@ std::vector<tuning> all_configs() {
   const tuning block = blocks_of(64);
   const tuning no_tile = changed(&tuning::tile_bytes, 0, block);
   const tuning in_workspace = changed(&tuning::shared_state_bytes, 0, no_tile);
-  return {changed(&tuning::quarter_warp_costs, 1024),
-          changed(&tuning::quarter_warp_costs, 0),
+  return {changed(&tuning::small_group_costs, 1024),
           blocks_of(32),
           blocks_of(128),
           no_tile,
@@ -37,12 +41,11 @@ std::vector<tuning> all_configs() {
           changed(&tuning::most_storage_slots, 2, in_workspace)};
 }
 
-TEST_CASE("A problem gets 8 lanes, a warp or a block, by its padded size") {
+TEST_CASE("A problem gets 8 lanes or a block, by its padded size") {
   CHECK(config_for(h100, 1, 16, 8).group_threads == 8);
   CHECK(config_for(h100, 1, 43, 3).group_threads == 32);
-  CHECK(config_for(h100, 1, 32, 32).group_threads == 32);
   CHECK(config_for(h100, 1, 41, 25).group_threads == 64);
-  for (const auto& [rows, cols] : {std::pair{16, 8}, {43, 3}, {32, 32}, {41, 25}, {1, 1024}}) {
+  for (const auto& [rows, cols] : {std::pair{16, 8}, {43, 3}, {41, 25}, {1, 1024}}) {
     // Nine problems leave a block of small groups partly empty.
     check_contract(job_of(family::crowded, 9, rows, cols));
   }
@@ -53,18 +56,17 @@ TEST_CASE("Blocks shrink so that a batch runs at once, and no tile keeps a block
   CHECK(config_for(h100, 132, 300, 100).in_shared.tile_bytes > 0);
   CHECK(config_for(h100, 208, 300, 100).group_threads == 256);
   CHECK(config_for(h100, 208, 300, 100).in_shared.tile_bytes == 0);
-  CHECK(config_for(h100, 10000, 300, 100).group_threads == 64);
+  CHECK(config_for(h100, 10000, 300, 100).group_threads == 32);
   CHECK(config_for(t4, 1, 300, 100).in_shared.tile_bytes == 0);
 }
 
 TEST_CASE("State that a card's shared memory cannot hold lies in the workspace") {
   CHECK(config_for(t4, 1, 2500, 4).in_workspace.bytes() == 0);
   CHECK(config_for(t4, 1, 3500, 4).in_workspace.bytes() > 0);
-  CHECK(config_for(t4, 1, 3500, 4).in_shared.storage_bytes > 0);
-  CHECK(config_for(t4, 1, 5000, 4).in_shared.storage_bytes == 0);
-  CHECK(config_for(h100, 1, 5000, 4).in_shared.storage_bytes > 0);
+  CHECK(config_for(t4, 1, 3500, 4).in_shared.storage_bytes == 0);
+  CHECK(config_for(h100, 1, 3500, 4).in_shared.storage_bytes > 0);
   CHECK(config_for(h100, 1, 22000, 4).in_shared.storage_bytes == 0);
-  for (const int queries : {2500, 3500, 5000, 22000}) {
+  for (const int queries : {2500, 3500, 22000}) {
     check_contract(job_of(family::crowded, 1, queries, 4));
   }
 }

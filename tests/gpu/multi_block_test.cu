@@ -9,8 +9,6 @@
 namespace kuhn::test {
 namespace {
 
-using detail::gpu::multi_block_part;
-
 /// Gives even a tiny problem a multi-block group of several blocks.
 tuning small_groups(std::int32_t threads = 32) {
   tuning numbers = blocks_of(threads);
@@ -18,11 +16,6 @@ tuning small_groups(std::int32_t threads = 32) {
   numbers.multi_block_costs_per_block = 64;
   numbers.groups.lone_block_bidders = 6;
   return numbers;
-}
-
-job by_auction(job call) {
-  call.options.method = method::auction;
-  return call;
 }
 
 /// A square in which only the cheapest tenth of the costs is not `big_m`.
@@ -37,20 +30,15 @@ job gated_job(int size, number big_m, cost_type type = cost_type::f32) {
   return call;
 }
 
-multi_block_part part_for(int rows, int cols, method wanted = method::automatic) {
-  return part_for_multi_block(detail::make_shape(1, rows, cols), wanted, tuning{}, false);
-}
-
-TEST_CASE("The shape and a forced method decide whether multi-block groups run") {
-  CHECK(part_for(512, 512) == multi_block_part::all);
-  CHECK(part_for(512, 512, method::shortest_paths) == multi_block_part::all);
-  CHECK(part_for(100'000, 100) == multi_block_part::all);
-  CHECK(part_for(3, 3, method::auction) == multi_block_part::all);
-  CHECK(part_for(511, 511) == multi_block_part::handovers);
-  CHECK(part_for(511, 511, method::shortest_paths) == multi_block_part::none);
-  CHECK(part_for(63, 63) == multi_block_part::none);
-  CHECK(part_for(300, 100) == multi_block_part::none);
-  CHECK(part_for(1'000'000, 10) == multi_block_part::none);
+TEST_CASE("The shape decides whether multi-block groups run") {
+  const auto is_large = [](int rows, int cols) {
+    return needs_multi_block(detail::make_shape(1, rows, cols), tuning{});
+  };
+  CHECK(is_large(512, 512));
+  CHECK(is_large(100'000, 100));
+  CHECK(!is_large(511, 511));
+  CHECK(!is_large(300, 100));
+  CHECK(!is_large(1'000'000, 10));
 }
 
 TEST_CASE(
@@ -58,9 +46,7 @@ TEST_CASE(
     "costs") {
   const auto megabytes = [](const auto& costs, int rows, int cols) {
     detail::gpu::device_arena sizer;
-    detail::gpu::multi_block_plan(costs, detail::make_shape(1, rows, cols), tuning{},
-                                  multi_block_part::all)
-        .carve(sizer);
+    detail::gpu::multi_block_plan(costs, detail::make_shape(1, rows, cols), tuning{}).carve(sizer);
     return sizer.used() >> 20;
   };
   const detail::stored_costs<float> row_major_costs{{nullptr, 8192, 1}};
@@ -156,20 +142,6 @@ TEST_CASE("A multi-block group reads computed costs from a copy, or afresh") {
   }
 }
 
-TEST_CASE("Blocks hand their hard problems to an auction, and keep the others") {
-  tuning numbers = blocks_of(32);
-  numbers.handover_rows = 0;
-  numbers.work_budget = 5;
-  numbers.most_multi_block_groups = 1;
-  const scoped_tuning tuned(numbers);
-  dice random(6);
-  std::vector<matrix> costs;
-  for (const family kind : {family::rank_one, family::constant, family::rank_one}) {
-    costs.push_back(ordinary_costs(random, cost_type::f32, 20, 22, kind));
-  }
-  check_contract(make_job(cost_type::f32, costs));
-}
-
 TEST_CASE("Problems of a size that gets a multi-block group are solved", "[slow]") {
   check_contract(job_of(family::points, 1, 512, 512));
   check_contract(job_of(family::ties, 2, 540, 512, cost_type::i32));
@@ -189,14 +161,6 @@ TEST_CASE(
     const standin::scoped_settings other(card);
     CHECK(agrees_with(solve(call), by_single_blocks));
   }
-}
-
-TEST_CASE("An auction cuts a block's steps on its worst case", "[slow]") {
-  const scoped_tuning tuned(blocks_of(32));
-  job call = job_of(family::rank_one, 1, 128, 128);
-  const std::uint64_t with_auction = work_done_for(call).block_barriers;
-  call.options.method = method::shortest_paths;
-  CHECK(3 * with_auction < work_done_for(call).block_barriers);
 }
 
 TEST_CASE("A soft limit cuts a multi-block group's steps where many rows go without", "[slow]") {

@@ -13,10 +13,9 @@ TEST_CASE("Crowded problems of a detector's size are solved") {
 }
 
 TEST_CASE("Searches are exact with any amount of bidding, eager or nearest first") {
-  for (const int bid_rounds : {0, 100}) {
-    for (const int eager_passes : {0, 1, 1000}) {
-      const scoped_tuning tuned(
-          changed(&tuning::bid_rounds, bid_rounds, changed(&tuning::eager_passes, eager_passes)));
+  for (const std::int16_t bid_rounds : {0, 100}) {
+    for (const std::int16_t eager_passes : {0, 1, 1000}) {
+      const scoped_tuning tuned(with_bid_rounds(bid_rounds, with_eager_passes(eager_passes)));
       for (const family kind : all_families) {
         check_contract(job_of(kind, 1, 34, 35));
         check_contract(job_of(kind, 2, 10, 10, cost_type::i32));
@@ -26,7 +25,7 @@ TEST_CASE("Searches are exact with any amount of bidding, eager or nearest first
 }
 
 TEST_CASE("Rows are dropped one search after another when few pairs are allowed") {
-  const scoped_tuning tuned(changed(&tuning::bid_rounds, 0));
+  const scoped_tuning tuned(with_bid_rounds(0));
   dice random(3);
   for (const int side : {9, 30, 50}) {
     job call = job_of(family::crowded, 3, side, side + 2);
@@ -60,7 +59,7 @@ TEST_CASE("The order in which threads run never changes a result") {
 }
 
 TEST_CASE("Cards with and without warp reductions agree") {
-  const scoped_tuning tuned(changed(&tuning::eager_passes, 0, blocks_of(128)));
+  const scoped_tuning tuned(with_eager_passes(0, blocks_of(128)));
   const job call = job_of(family::points, 1, 40, 40);
   const result expected = solve(call);
   for (const standin::profile& card : standin::profiles) {

@@ -12,21 +12,6 @@
 
 namespace kuhn::test {
 
-using detail::gpu::tuning;
-
-/// Changes the back end's numbers for as long as it lives.
-class scoped_tuning {
- public:
-  explicit scoped_tuning(const tuning& wanted)
-      : before_(std::exchange(detail::gpu::active_tuning, wanted)) {}
-  scoped_tuning(const scoped_tuning&) = delete;
-  scoped_tuning& operator=(const scoped_tuning&) = delete;
-  ~scoped_tuning() { detail::gpu::active_tuning = before_; }
-
- private:
-  tuning before_;
-};
-
 /// The defaults, with one number changed.
 template <class Number>
 tuning changed(Number tuning::* member, std::int64_t value, tuning numbers = {}) {
@@ -37,11 +22,30 @@ tuning changed(Number tuning::* member, std::int64_t value, tuning numbers = {})
 /// Gives even a tiny problem a block of this size.
 inline tuning blocks_of(std::int32_t threads) {
   tuning numbers;
-  numbers.warp_costs = 0;
+  numbers.small_group_costs = 0;
   numbers.least_block_threads = threads;
   numbers.most_block_threads = threads;
   return numbers;
 }
+
+/// Allows exactly this many rounds of exact bids after the first.
+inline tuning with_bid_rounds(std::int16_t rounds, tuning numbers = {}) {
+  numbers.budgets.least_bid_rounds = rounds;
+  numbers.budgets.most_bid_rounds = rounds;
+  return numbers;
+}
+
+inline tuning with_eager_passes(std::int16_t passes, tuning numbers = {}) {
+  numbers.budgets.eager_passes = passes;
+  return numbers;
+}
+
+inline job by_method(method wanted, job call) {
+  call.options.method = wanted;
+  return call;
+}
+
+inline job by_auction(job call) { return by_method(method::auction, std::move(call)); }
 
 inline job job_of(family kind, int count, int rows, int cols, cost_type type = cost_type::f32) {
   dice random(rows * 1000 + cols);
