@@ -3,11 +3,39 @@
 #include <kuhn/detail/gpu/dispatch/runtime.cuh>
 
 #include "support/backend.hpp"
+#include "support/random_costs.hpp"
 
 namespace kuhn::test {
 
 using detail::gpu::check;
 using detail::gpu::device_scope;
+
+namespace {
+
+/// Sends small problems down the paths of large ones.
+tuning random_tuning(std::uint32_t seed) {
+  dice random(seed);
+  tuning numbers;
+  numbers.small_group_costs = random.one_of({0, 0, 128, 512});
+  numbers.least_block_threads = random.one_of({32, 32, 32, 64, 128});
+  numbers.most_block_threads = numbers.least_block_threads;
+  if (random.chance(0.3)) numbers.tile_bytes = random.one_of({0, 2048});
+  if (random.chance(0.3)) numbers.computed_copy_bytes = 0;
+  if (random.chance(0.2)) numbers.shared_state_bytes = 0;
+  if (random.chance(0.2)) numbers.most_storage_slots = 1;
+  numbers.budgets.least_bid_rounds = random.one_of<std::int16_t>({0, 3, 3, 30});
+  numbers.budgets.most_bid_rounds = numbers.budgets.least_bid_rounds;
+  numbers.budgets.eager_passes = random.one_of<std::int16_t>({0, 1, 8, 8});
+  if (random.chance(0.5)) numbers.budgets.search_rounds = 0;
+  if (random.chance(0.25)) {
+    numbers.multi_block_rows = 0;
+    numbers.multi_block_costs_per_block = random.one_of({64, 1 << 14});
+    numbers.groups.lone_block_bidders = random.one_of({6, 256});
+  }
+  return numbers;
+}
+
+}  // namespace
 
 int data_device() { return detail::gpu::device_count() - 1; }
 
@@ -44,6 +72,10 @@ void backend::copy(void* to, const void* from, std::size_t size) {
   check(cudaStreamSynchronize(data_stream()), "waiting for a test's copy");
 }
 
-result solve(const job& call) { return solve_once(call, inputs(call)); }
+result solve(const job& call) {
+  const scoped_tuning tuned(call.tuning_seed == 0 ? detail::gpu::active_tuning
+                                                  : random_tuning(call.tuning_seed));
+  return solve_once(call, inputs(call));
+}
 
 }  // namespace kuhn::test

@@ -40,17 +40,18 @@ std::string report(const kuhn::test::job& call, const std::string& fault) {
 }
 
 int fuzz(const char* program, unsigned long long cases, unsigned long long first_seed,
-         int largest_side) {
+         int largest_side, int smallest_side) {
   for (const int signal : {SIGABRT, SIGALRM, SIGFPE, SIGILL, SIGINT, SIGSEGV, SIGTERM}) {
     std::signal(signal, print_reproducer_and_die);
   }
   int faults = 0;
   unsigned long long done = 0;
   for (; done < cases && faults < most_faults; ++done) {
-    std::snprintf(reproducer.data(), reproducer.size(), "To repeat: %s 1 %llu %d\n", program,
-                  first_seed + done, largest_side);
+    std::snprintf(reproducer.data(), reproducer.size(), "To repeat: %s 1 %llu %d %d\n", program,
+                  first_seed + done, largest_side, smallest_side);
     ::alarm(seconds_for_a_case);
-    const kuhn::test::job call = kuhn::test::random_job(first_seed + done, largest_side);
+    const kuhn::test::job call =
+        kuhn::test::random_job(first_seed + done, largest_side, smallest_side);
     const std::string fault = kuhn::test::fault_in(call);
     if (fault.empty()) continue;
     ++faults;
@@ -67,15 +68,18 @@ int main(int argc, char** argv) {
   unsigned long long cases = 0;
   unsigned long long first_seed = 0;
   int largest_side = 0;
+  int smallest_side = 0;
   try {
     cases = argc > 1 ? std::stoull(argv[1]) : 0;
     first_seed = argc > 2 ? std::stoull(argv[2]) : 1;
     largest_side = argc > 3 ? std::stoi(argv[3]) : 400;
+    smallest_side = argc > 4 ? std::stoi(argv[4]) : 0;
   } catch (const std::logic_error&) {
     cases = 0;
   }
-  if (cases == 0 || largest_side < 4 || argc > 4) {
-    std::fprintf(stderr, "usage: %s CASES [FIRST_SEED=1] [LARGEST_SIDE=400, at least 4]\n",
+  if (cases == 0 || largest_side < 4 || smallest_side > largest_side || argc > 5) {
+    std::fprintf(stderr,
+                 "usage: %s CASES [FIRST_SEED=1] [LARGEST_SIDE=400, at least 4] [SMALLEST_SIDE]\n",
                  argv[0]);
     return 2;
   }
@@ -83,5 +87,5 @@ int main(int argc, char** argv) {
     std::printf("SKIPPED: %s\n", obstacle.c_str());
     return 0;
   }
-  return fuzz(argv[0], cases, first_seed, largest_side);
+  return fuzz(argv[0], cases, first_seed, largest_side, smallest_side);
 }

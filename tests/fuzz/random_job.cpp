@@ -37,6 +37,15 @@ batch_size draw_size(dice& random, int largest_side) {
   return {count, long_side, short_side};
 }
 
+/// One problem whose short side is drawn evenly. Rows compete the most in or near a square.
+batch_size draw_contested_size(dice& random, int smallest_side, int largest_side) {
+  const int short_side = random.between(smallest_side, largest_side);
+  const int long_side =
+      short_side + random.one_of({0, random.between(1, 4), random.between(0, 2 * short_side)});
+  if (random.chance(0.5)) return {1, short_side, long_side};
+  return {1, long_side, short_side};
+}
+
 void draw_call_form(dice& random, job& call) {
   do {
     call.type = random.chance(0.5) ? random.one_of({cost_type::f32, cost_type::f64, cost_type::i64})
@@ -71,6 +80,28 @@ matrix draw_cloud(dice& random, cost_type type, int points, int dimensions, numb
   return cloud;
 }
 
+matrix draw_costs(dice& random, const job& call, int rows, int cols) {
+  const type_facts& range = facts(call.type);
+  if (random.chance(0.15)) {
+    const number scale = random.one_of(
+        {std::min(range.highest, 1e4L), range.highest, std::scalbn(range.tiniest, range.digits)});
+    return near_tie_costs(random, call.type, rows, cols, scale);
+  }
+  // Most hostile costs tie, or have no scale that an auction could use.
+  if (call.options.method == method::auction && random.chance(0.4)) {
+    const family kind = random.one_of({family::crowded, family::rank_one, family::points});
+    matrix costs = ordinary_costs(random, call.type, rows, cols, kind);
+    const number unwanted = round_to(
+        call.type, random.one_of({1e5L, 1e9L, 1e18L, is_integer(call.type) ? 1e12L : inf}));
+    if (random.chance(0.5)) {
+      sprinkle(random, costs, round_to(call.type, call.options.maximize ? -unwanted : unwanted),
+               random.one_of({0.1, 0.5, 0.8, 0.9}));
+    }
+    return costs;
+  }
+  return hostile_costs(random, call.type, rows, cols, call.options.maximize);
+}
+
 void draw_problems(dice& random, job& call, batch_size size) {
   const bool has_ragged_rows = random.chance(0.3);
   const bool has_ragged_cols = random.chance(0.5);
@@ -86,8 +117,7 @@ void draw_problems(dice& random, job& call, batch_size size) {
       call.problems.push_back(
           cloud_problem(call.type, row_points, col_points, call.squares_distances));
     } else {
-      call.problems.push_back(
-          {hostile_costs(random, call.type, rows, cols, call.options.maximize)});
+      call.problems.push_back({draw_costs(random, call, rows, cols)});
     }
   }
   if (size.count > 1 && random.chance(0.5)) std::swap(call.problems.front(), call.problems.back());
@@ -137,7 +167,7 @@ void spoil_counts(dice& random, job& call) {
 
 }  // namespace
 
-job random_job(std::uint64_t seed, int largest_side) {
+job random_job(std::uint64_t seed, int largest_side, int smallest_side) {
   dice random(dice(seed).bits());
   job call;
   draw_call_form(random, call);
@@ -147,7 +177,11 @@ job random_job(std::uint64_t seed, int largest_side) {
   call.options.nan_is_forbidden = random.chance(0.3);
   call.options.offset_pair_cols = random.chance(0.3);
   call.options.method = random.one_of({method::automatic, method::shortest_paths, method::auction});
-  draw_problems(random, call, draw_size(random, largest_side));
+  if (smallest_side > 0 && random.chance(0.7)) call.options.method = method::auction;
+  if (random.chance(0.5)) call.tuning_seed = static_cast<std::uint32_t>(random.bits());
+  draw_problems(random, call,
+                smallest_side > 0 ? draw_contested_size(random, smallest_side, largest_side)
+                                  : draw_size(random, largest_side));
   if (random.chance(0.04)) broadcast(call, random.between(0, 2));
   if (random.chance(0.25)) call.options.cost_limit = draw_limit(random, call);
   if (backend::is_device() && random.chance(0.15)) spoil_counts(random, call);

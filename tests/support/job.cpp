@@ -93,6 +93,8 @@ std::string describe(const job& call) {
   setting("has_wide_indices", call.has_wide_indices);
   setting("wanted_outputs", call.wanted_outputs, all_outputs);
   setting("threads", call.threads, 1);
+  setting("prefers_own_kernel", call.prefers_own_kernel);
+  setting("tuning_seed", call.tuning_seed);
   out << " axes=";
   for (const axis& one : call.axes) {
     out << "{" << one.depth << "," << one.gap << "," << one.is_reversed << "," << one.is_broadcast

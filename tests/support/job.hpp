@@ -83,6 +83,10 @@ struct job {
   bool has_wide_indices = false;
   unsigned wanted_outputs = all_outputs;  ///< A bit each, in the order of `kuhn::outputs`.
   int threads = 1;                        ///< Ignored on a device.
+  /// A device solves a `single` problem with `block_assign` or `warp_assign`, if one here suits it.
+  bool prefers_own_kernel = false;
+  /// Unless it is 0, a device draws its groups, memory and work budgets from this.
+  std::uint32_t tuning_seed = 0;
   std::int64_t missing_workspace_bytes = 0;
 };
 

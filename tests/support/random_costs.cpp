@@ -107,6 +107,29 @@ void sprinkle(dice& random, matrix& costs, number value, double share) {
   }
 }
 
+matrix near_tie_costs(dice& random, cost_type type, int rows, int cols, number scale) {
+  const int levels = random.between(2, 4);
+  std::vector<int> appeal(cols);
+  for (int& level : appeal) level = random.between(1, levels);
+  const number low = random.one_of({0.0L, 0.0L, -0.5L, -1.0L});
+  const number step = (0.5L + random.unit() / 2) / (levels + 1);
+  const double stray_share = random.one_of({0.0, 0.1, 0.4});
+  const int widest_shift = random.one_of({0, 3, 12, 12});
+
+  matrix costs(rows, cols);
+  for (int row = 0; row < rows; ++row) {
+    const number size = std::scalbn(scale, -random.between(0, widest_shift));
+    for (int col = 0; col < cols; ++col) {
+      const int level = random.chance(stray_share) ? random.between(1, levels) : appeal[col];
+      const number value = round_to(type, (low + level * step) * size);
+      const number ulp =
+          std::max(std::scalbn(std::fabs(value), 1 - facts(type).digits), facts(type).tiniest);
+      costs(row, col) = round_to(type, value + random.between(-2, 2) * ulp);
+    }
+  }
+  return costs;
+}
+
 matrix hostile_costs(dice& random, cost_type type, int rows, int cols, bool maximize) {
   const family kind = random.chance(0.3) ? random.one_of({family::uniform, family::ties})
                                          : all_families[random.bits() % all_families.size()];

@@ -60,6 +60,10 @@ matrix ordinary_costs(dice& random, cost_type type, int rows, int cols,
 /// Overwrites about this share of the entries.
 void sprinkle(dice& random, matrix& costs, number value, double share);
 
+/// A few values, each moved by an ulp or two, in rows of many magnitudes. The large rows set prices
+/// that round away the differences within the small ones. No magnitude is above `scale`.
+matrix near_tie_costs(dice& random, cost_type type, int rows, int cols, number scale = 1);
+
 /// Costs of any family and scale, at times with a big-M cost, repeated lines, infinities and NaN.
 matrix hostile_costs(dice& random, cost_type type, int rows, int cols, bool maximize);
 
