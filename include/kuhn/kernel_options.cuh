@@ -13,7 +13,7 @@ namespace kuhn {
 /// these, or take them as an argument.
 struct kernel_options {
   bool maximize = false;
-  /// NaN gives `status::invalid_cost`.
+  /// NaN gives `status::invalid_cost`, unless the problem is empty.
   ::cuda::std::optional<double> cost_limit = ::cuda::std::nullopt;
   bool partial = false;
   bool nan_is_forbidden = false;
