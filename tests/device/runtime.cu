@@ -2,6 +2,7 @@
 
 #include <kuhn/detail/gpu/dispatch/runtime.cuh>
 
+#include "device/own_kernel.hpp"
 #include "support/backend.hpp"
 #include "support/random_costs.hpp"
 
@@ -73,6 +74,12 @@ void backend::copy(void* to, const void* from, std::size_t size) {
 }
 
 result solve(const job& call) {
+  if (call.prefers_own_kernel && call.layout == layout::single) {
+    for (const own_kernel& kernel : own_kernels) {
+      if (kernel.type == call.type && kernel.fits(call.problems[0].costs))
+        return solve_in(kernel, {call})[0];
+    }
+  }
   const scoped_tuning tuned(call.tuning_seed == 0 ? detail::gpu::active_tuning
                                                   : random_tuning(call.tuning_seed));
   return solve_once(call, inputs(call));

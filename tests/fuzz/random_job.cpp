@@ -53,6 +53,7 @@ void draw_call_form(dice& random, job& call) {
     call.layout = static_cast<layout>(random.between(0, static_cast<int>(layout::distances)));
     call.is_simple_call = random.chance(0.2);
   } while (!is_compiled(call));
+  call.prefers_own_kernel = random.chance(0.5);
   call.has_wide_indices = random.chance(0.5);
   if (random.chance(0.1)) call.wanted_outputs &= random.bits();
   call.threads = random.one_of({1, 1, 1, 2, 3});
