@@ -14,14 +14,34 @@ struct top_two {
   double next = 0;
 
   KUHN_HOST_DEVICE void add(double magnitude) {
-    if (is_smaller(magnitude, top)) next = larger(next, magnitude);
-    if (is_smaller(top, magnitude)) *this = {magnitude, top};
+    const double lower = is_smaller(magnitude, top) ? magnitude : 0;
+    next = is_smaller(top, magnitude) ? top : larger(next, lower);
+    top = larger(top, magnitude);
   }
   KUHN_HOST_DEVICE void merge(const top_two& other) {
     add(other.top);
-    add(other.next);
+    next = larger(next, other.next);
   }
 };
+
+template <class Number>
+struct sum_of {
+  Number value = 0;
+  KUHN_HOST_DEVICE void merge(const sum_of& other) { value += other.value; }
+};
+
+/// For a matching of every row, and costs that a float holds.
+KUHN_EITHER_SIDE
+template <class Group, class Problem>
+KUHN_HOST_DEVICE KUHN_INLINE double sum_costs(Group& group, const Problem& costs,
+                                              const matching& found) {
+  sum_of<double> own;
+  KUHN_ROLLED
+  for (std::int32_t row = group.rank(); row < costs.rows; row += group.size()) {
+    own.value += ieee::to_double(widen(costs(row, found.col_of_row[row])));
+  }
+  return group.reduce(own, costs.rows).value;
+}
 
 struct matching_sums {
   split_number total{0, 0};

@@ -42,15 +42,22 @@ KUHN_EITHER_SIDE
 template <class Group, class Problem>
 KUHN_HOST_DEVICE KUHN_INLINE verdict judge(Group& group, const Problem& costs,
                                            const matching& found, const attempt& result,
-                                           const rules& given, const cost_transform& read) {
+                                           const rules& given, const cost_transform& read,
+                                           bool wants_total) {
   using value_type = typename Problem::value_type;
   const bool is_solved = result.status == status::optimal;
   verdict own{{{0, 0}, costs.rows}};
+  if (result.is_exact) {
+    // Every thread knows this verdict, so none need wait for the total.
+    if (wants_total)
+      group.lead([&](auto& leaders) { own.sums.total.low = sum_costs(leaders, costs, found); });
+    return own;
+  }
   group.lead([&](auto& leaders) {
     const matching_stats stats = is_solved ? gather_stats(leaders, costs, found) : matching_stats{};
     own.sums = stats;
     // A rewritten problem is the last attempt.
-    if (result.is_exact || read.kind > cost_transform::stage::scaled_down) return;
+    if (read.kind > cost_transform::stage::scaled_down) return;
     const double magnitude = larger(result.peak, result.is_peak_final ? 0 : stats.largest_dual);
     own.has_overflowed = std::is_same_v<value_type, double> &&
                          read.kind == cost_transform::stage::as_given &&
@@ -58,8 +65,7 @@ KUHN_HOST_DEVICE KUHN_INLINE verdict judge(Group& group, const Problem& costs,
     own.is_in_doubt =
         is_solved && is_in_doubt<value_type>(stats, as_given(magnitude, read), costs.rows, given);
   });
-  // Every thread knows an exact result's verdict, so none need wait for the total.
-  return result.is_exact ? own : group.broadcast(own);
+  return group.broadcast(own);
 }
 
 /// `solver(read)` fills `found` for the costs as `read` gives them, and returns an `attempt`. The
@@ -83,7 +89,7 @@ KUHN_HOST_DEVICE KUHN_INLINE status solve_problem(Group& group, const Problem& c
     const bool is_solved = result.status == status::optimal;
     if (is_solved && given.has_limit()) drop_pairs_at_limit(group, costs, found, given);
     if (is_solved) settle_ties(group, costs, found);
-    judged = judge(group, costs, found, result, given, read);
+    judged = judge(group, costs, found, result, given, read, static_cast<bool>(to.out.total));
     // A rewritten problem has the same matching, but the duals of the attempt before it stand.
     if (is_solved && read.kind > cost_transform::stage::scaled_down) break;
 

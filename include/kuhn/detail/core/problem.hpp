@@ -56,7 +56,7 @@ struct attempt {
   double peak;
   /// Any larger duals were set only once the matching was known, so their rounding did no harm.
   bool is_peak_final = false;
-  /// Every row is matched, and no rounding can have changed the matching.
+  /// The lines are floats, every row is matched, and no rounding can have changed the matching.
   bool is_exact = false;
 };
 

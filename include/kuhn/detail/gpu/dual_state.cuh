@@ -7,6 +7,7 @@
 
 #include <kuhn/detail/core/problem.hpp>
 #include <kuhn/detail/gpu/group/warp.cuh>
+#include <kuhn/detail/gpu/rows/chunk.cuh>
 #include <kuhn/detail/support/arena.hpp>
 
 namespace kuhn::detail::gpu {
@@ -33,15 +34,12 @@ struct row_note {
   /// Names the tree that the row's path belongs to.
   std::int32_t root;
   row_mark mark;
-  /// The distance of the row whose column is at this position of the list.
-  double listed_distance;
 };
 
-/// A column that a search offers, and what it charges for it.
+/// A column that a search offers: its holder's distance, and that plus its price.
 struct alignas(16) offer {
+  double distance;
   double price;
-  std::int32_t col;
-  float low_price;  ///< Rounded down.
 };
 
 inline constexpr std::uint32_t unclaimed = ~0U;
@@ -55,7 +53,9 @@ struct dual_state : matching {
   /// For each column, the lowest key among the rows that want it: no thread order can change that.
   std::uint32_t* claim;
   row_note* note;
-  offer* list;
+  offer* offers;
+  /// Padded to whole chunks.
+  std::int32_t* offered_cols;
 
   KUHN_EITHER_SIDE
   template <class Arena>
@@ -67,7 +67,8 @@ struct dual_state : matching {
                  for_cols.template take<double>(most_cols)},
         claim(for_cols.template take<std::uint32_t>(most_cols)),
         note(for_rows.template take<row_note>(most_rows)),
-        list(for_rows.template take<offer>(most_rows)) {}
+        offers(for_rows.template take<offer>(most_rows)),
+        offered_cols(for_rows.template take<std::int32_t>(padded(most_rows))) {}
 
   KUHN_DEVICE bool is_free(std::int32_t row) const {
     return col_of_row[row] == unmatched && note[row].mark != row_mark::dropped;
@@ -112,10 +113,10 @@ KUHN_DEVICE void for_each_own(const Group& group, std::int32_t count, Visitor vi
 }
 
 /// Calls `record(row, position)` for the rows that are `wanted`, numbered in ascending order, and
-/// returns their count after a barrier.
+/// returns their count. A barrier must follow.
 template <class Group, class Predicate, class Record>
 KUHN_DEVICE std::int32_t select_rows(Group& group, const dual_state& state, Predicate wanted,
-                                     Record record, call_site site = {}) {
+                                     Record record) {
   std::int32_t count = 0;
   KUHN_ROLLED
   for (std::int32_t row = group.rank(); row - group.rank() < state.rows; row += group.size()) {
@@ -125,7 +126,6 @@ KUHN_DEVICE std::int32_t select_rows(Group& group, const dual_state& state, Pred
   }
   // A multi-block group on a card has a thread for each row, and numbers them at one barrier.
   KUHN_COUNT(grid_barriers, Group::is_multi_block && group.rank() == 0);
-  group.sync(site);
   return count;
 }
 

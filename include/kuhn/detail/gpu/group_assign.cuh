@@ -114,7 +114,7 @@ class group_assign {
       if (is_smaller(infinity, magnitude_of(asked.limit))) return {status::invalid_cost, 0};
       own.state.rows = costs.rows;
       own.state.cols = costs.cols;
-      const general_lines<std::decay_t<decltype(costs)>, function_batch> lines{costs, read};
+      const general_lines<std::decay_t<decltype(costs)>> lines{costs, read};
       return solve_lines<T>(group, own.state, lines, read, asked.method, work_budgets{});
     };
     const status outcome =

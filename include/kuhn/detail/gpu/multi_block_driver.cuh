@@ -204,6 +204,7 @@ class multi_block_driver {
         side.price[col] =
             round_down<Line>(side.row_of_col[col] == unmatched ? -side.v[col] : infinity);
       });
+      pad_prices(group_, side);
       const std::int32_t waiting = count_where(group_, side.rows, [&](std::int32_t row) {
         const bool is_spare = side.col_of_row[row] == unmatched && side.u[row] == 0;
         if (is_turned) side.note[row].mark = is_spare ? row_mark::dropped : row_mark::none;

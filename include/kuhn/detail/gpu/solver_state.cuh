@@ -25,6 +25,8 @@ struct solver_state : dual_state {
   /// While rows bid, this stands for -v. In a search it is infinite for a held column, and a lower
   /// bound on -v for a free one.
   Line* price;
+  /// Lower bounds on the offers' prices. Both arrays are padded to whole chunks with infinity.
+  Line* offered_prices;
   /// One for each row, or for each warp if those are more.
   two_lowest<Line>* partials;
   bid<Line>* bids;
@@ -37,10 +39,18 @@ struct solver_state : dual_state {
                                                       std::int32_t most_rows,
                                                       std::int32_t most_cols, std::int32_t warps)
       : dual_state(for_rows, for_cols, most_rows, most_cols),
-        price(for_cols.template take<Line>(most_cols)),
+        price(for_cols.template take<Line>(padded(most_cols))),
+        offered_prices(for_rows.template take<Line>(padded(most_rows))),
         partials(for_rows.template take<two_lowest<Line>>(greater(most_rows, warps))),
         bids(for_rows.template take<bid<Line>>(most_rows)),
         queue(for_rows, most_rows) {}
 };
+
+template <class Group, class Line>
+KUHN_DEVICE void pad_prices(const Group& group, const solver_state<Line>& state) {
+  for_each_own(group, padded(state.cols) - state.cols, [&](std::int32_t spare) {
+    state.price[state.cols + spare] = static_cast<Line>(infinity);
+  });
+}
 
 }  // namespace kuhn::detail::gpu

@@ -37,7 +37,7 @@ struct tuning {
   std::int32_t least_block_threads = 32;
   std::int32_t most_block_threads = 512;
   /// A block is made no larger than leaves each thread this many costs.
-  std::int32_t costs_per_thread = 16;
+  std::int32_t costs_per_thread = 4;
 
   /// The columns' state lies in the workspace if it is larger, or does not fit the card.
   std::int64_t shared_state_bytes = 224 << 10;
@@ -132,11 +132,11 @@ inline constexpr std::int32_t joined_segments = 8;
 
 }  // namespace schedule
 
-/// What a thread asks for before it waits for the first: bytes of memory, costs of a tile, and
-/// costs of a kernel's own function.
+/// What a thread asks for before it waits for the first: bytes of memory in a scan and in a copy,
+/// or costs of a tile.
 inline constexpr int loaded_bytes = 32;
-inline constexpr int tile_batch = 4;
-inline constexpr int function_batch = 4;
+inline constexpr int copied_bytes = 48;
+inline constexpr int tile_batch = 8;
 /// Leaves each thread 128 registers, and so this is also what one SM holds.
 inline constexpr int max_block_threads = 512;
 inline constexpr int small_group_lanes = 8;

@@ -65,6 +65,12 @@ KUHN_HOST_DEVICE KUHN_INLINE T fma(T a, T b, T c) {
 }
 
 template <class T>
+KUHN_HOST_DEVICE KUHN_INLINE T magnitude(T value) {
+  KUHN_RETURN_PTX(T, "abs.f32 %0, %1;", "f"(value))
+  return std::fabs(value);
+}
+
+template <class T>
 KUHN_HOST_DEVICE KUHN_INLINE T sqrt(T value) {
   KUHN_RETURN_PTX(T, "sqrt.rn.f32 %0, %1;", "f"(value))
   return std::sqrt(value);
@@ -82,6 +88,20 @@ KUHN_HOST_DEVICE KUHN_INLINE bool is_less(T a, T b) {
   }
 #endif
   return a < b;
+}
+
+template <class T>
+KUHN_HOST_DEVICE KUHN_INLINE bool is_equal(T a, T b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) {
+    unsigned result;
+    asm("{.reg .pred p; setp.eq.f32 p, %1, %2; selp.u32 %0, 1, 0, p;}"
+        : "=r"(result)
+        : "f"(a), "f"(b));
+    return result != 0;
+  }
+#endif
+  return a == b;
 }
 
 /// `b` if `a` is NaN. `b` must not be.

@@ -57,9 +57,8 @@ class batch_launch_plan {
         count_(shape.count),
         costs_(std::int64_t{shape.rows} * shape.cols * cost_weight<Costs>),
         is_ragged_(shape.is_ragged()),
-        tile_bytes_(round_up(tile<line_t<typename Costs::value_type>>::bytes_for(
-                                 lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols)),
-                             device_alignment)) {
+        tile_bytes_(tile<line_t<typename Costs::value_type>>::bytes_for(
+            lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols))) {
     measure<small_group>(costs, shape);
     has_small_groups_ =
         costs_ <= tuned.small_group_costs &&

@@ -53,8 +53,8 @@ class multi_block_plan {
     multi_block_storage{sizer, kernel_costs, shape};
     each_.storage_bytes = static_cast<std::int64_t>(sizer.used());
     if (suits_multi_block(costs, shape) || slots_ == 0) return;
-    const auto copy_bytes = round_up<std::int64_t>(
-        costs_ * sizeof(line_t<typename Costs::value_type>), device_alignment);
+    const std::int64_t copy_bytes = tile<line_t<typename Costs::value_type>>::bytes_for(
+        lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols));
     each_.tile_bytes = share_out_copies(slots_, copy_bytes, shape.is_ragged(), tuned);
   }
 

@@ -28,12 +28,6 @@ struct alignas(16) grid_barrier {
   std::uint32_t arrivals;
 };
 
-template <class Number>
-struct sum_of {
-  Number value = 0;
-  KUHN_DEVICE void merge(const sum_of& other) { value += other.value; }
-};
-
 struct largest_of {
   double value = -infinity;
   KUHN_DEVICE void merge(const largest_of& other) { value = greater(other.value, value); }

@@ -113,20 +113,21 @@ struct batch_solver {
     own.state.rows = costs.rows;
     own.state.cols = costs.cols;
     const std::int64_t bytes = tile<Line>::bytes_for(costs.rows, costs.cols);
-    const std::int32_t stride = tile<Line>::stride_for(costs.rows);
+    const std::int32_t stride = tile<Line>::stride_for(costs.cols);
     tiled_source<problem_type> lines{!Group::is_block || bytes <= work.config.in_shared.tile_bytes,
                                      {reinterpret_cast<Line*>(shared_tile), stride},
                                      {costs, read, own.descriptor->read}};
+    if (!lines.other.uses_memory()) {
+      if (group.rank() == 0) own.descriptor->read = read;
+      group.sync();
+    }
     const bool has_copy = !is_tagged<Costs> && bytes <= work.config.in_workspace.tile_bytes;
     if (lines.has_tile || has_copy) {
       const tile<Line> copy = is_tagged<Costs> || lines.has_tile
                                   ? lines.copy
                                   : tile<Line>{reinterpret_cast<Line*>(workspace_tile), stride};
-      copy_costs(group, costs, read, lines.other,
-                 [&](std::int32_t row, std::int32_t col, Line cost) { copy.at(row, col) = cost; });
-      if (!lines.has_tile) lines.other.switch_to(copy.data, 1, stride);
-    } else if (!lines.other.uses_memory() && group.rank() == 0) {
-      own.descriptor->read = read;
+      copy_costs(group, costs, read, lines.other, copy);
+      if (!lines.has_tile) lines.other.switch_to(copy.data, stride);
     }
     if constexpr (Group::is_block) {
       return solve_lines<value_type>(group, own.state, lines, read, work.given.method,

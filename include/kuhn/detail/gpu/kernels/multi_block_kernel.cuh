@@ -46,13 +46,11 @@ struct multi_block_solver {
     own.state.cols = costs.cols;
     list_state<problem_type> all{
         own.lists, group, own.state, {costs, read, read}, work.config.allowed};
-    const std::int64_t bytes = std::int64_t{sizeof(Line)} * costs.rows * costs.cols;
-    if (bytes <= work.config.copy_bytes && !all.lines.has_contiguous_rows()) {
-      Line* const copy = reinterpret_cast<Line*>(room);
-      copy_costs(group, costs, read, all.lines, [&](std::int32_t row, std::int32_t col, Line cost) {
-        copy[row * costs.cols + col] = cost;
-      });
-      all.lines.switch_to(copy, costs.cols, 1);
+    if (tile<Line>::bytes_for(costs.rows, costs.cols) <= work.config.copy_bytes &&
+        !all.lines.has_contiguous_rows()) {
+      const tile<Line> copy{reinterpret_cast<Line*>(room), tile<Line>::stride_for(costs.cols)};
+      copy_costs(group, costs, read, all.lines, copy);
+      all.lines.switch_to(copy.data, copy.stride);
     }
     return multi_block_driver<problem_type>(all, read, work.allowed).solve(work.given.method);
   }

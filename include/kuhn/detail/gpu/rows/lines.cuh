@@ -12,6 +12,7 @@
 
 #include <kuhn/detail/core/cost_transform.hpp>
 #include <kuhn/detail/core/problem.hpp>
+#include <kuhn/detail/gpu/rows/chunk.cuh>
 #include <kuhn/detail/gpu/tuning.cuh>
 #include <kuhn/detail/sources/stored/tagged_costs.cuh>
 
@@ -33,23 +34,35 @@ KUHN_DEVICE Line without_nan(Line cost) {
   return ieee::max(cost, static_cast<Line>(-infinity));
 }
 
+/// What an invalid cost reads as.
+KUHN_DEVICE float invalid_cost_for(const cost_transform& read) {
+  return static_cast<float>(read.nan_is_forbidden ? infinity : -infinity);
+}
+
+/// A first attempt's rules, in three instructions.
+template <class Line>
+KUHN_DEVICE Line signed_cost(Line cost, float sign, float invalid) {
+  cost = ieee::multiply<Line>(cost, sign);
+  return is_valid_cost(cost) ? cost : invalid;
+}
+
 /// Costs in memory, under a first attempt's rules.
 template <class Line, class Elements>
 struct memory_lines {
   using line_type = Line;
   static constexpr int batch = loaded_bytes / sizeof(Line);
+  static constexpr int copy_batch = copied_bytes / sizeof(Line);
 
   const unsigned char* data;
   std::int64_t row_stride;
   std::int32_t col_stride;
   std::int32_t tag;
   float sign;
-  /// What an invalid cost reads as.
   float invalid;
 
   KUHN_DEVICE bool has_contiguous_rows() const { return is_across(row_stride, col_stride); }
-  /// Either way a warp's load covers whole 32-byte sectors: 4 rows of 8 columns, or 8 rows of 4.
-  KUHN_DEVICE std::int32_t coalescing_shift() const { return has_contiguous_rows() ? 3 : 2; }
+  /// Enough threads to a contiguous row that their chunks fill 32-byte sectors.
+  KUHN_DEVICE std::int32_t coalescing_shift() const { return has_contiguous_rows() ? 2 : 0; }
   KUHN_DEVICE const memory_lines& prepare(std::int32_t /*row*/) const { return *this; }
 
   template <int Count>
@@ -66,26 +79,21 @@ struct memory_lines {
       }
     });
 #pragma unroll
-    for (Line& cost : costs) {
-      cost = ieee::multiply<Line>(cost, sign);
-      cost = is_valid_cost(cost) ? cost : invalid;
-    }
+    for (Line& cost : costs) cost = signed_cost(cost, sign, invalid);
   }
 };
 
-/// Any source under any transform, a `Batch` of costs at a time.
-template <class Problem, int Batch = 1>
+/// Any source under any transform.
+template <class Problem>
 struct general_lines {
   using line_type = typename Problem::line_type;
-  static constexpr int batch = Batch;
+  static constexpr int batch = chunk_length;
 
   const Problem& source;
   const cost_transform& read;
   bool is_turned = false;
 
-  KUHN_DEVICE static bool has_contiguous_rows() { return false; }
-  KUHN_DEVICE static std::int32_t coalescing_shift() { return 2; }
-  KUHN_DEVICE const general_lines& prepare(std::int32_t /*row*/) const { return *this; }
+  KUHN_DEVICE static std::int32_t coalescing_shift() { return 0; }
 
   KUHN_DEVICE line_type at(std::int32_t row, std::int32_t col) const {
     // Swapping the indices, not the calls, compiles a dear cost function once.
@@ -96,10 +104,11 @@ struct general_lines {
         read(source.matrix(flip ? own_col : own_row, flip ? own_row : own_col), own_row, own_col));
   }
 
-  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[Batch],
-                        line_type (&costs)[Batch]) const {
+  template <int Count>
+  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[Count],
+                        line_type (&costs)[Count]) const {
 #pragma unroll
-    for (int step = 0; step < Batch; ++step) costs[step] = at(row, cols[step]);
+    for (int step = 0; step < Count; ++step) costs[step] = at(row, cols[step]);
   }
 
   template <class Visitor>
@@ -112,19 +121,24 @@ struct general_lines {
 template <class Problem>
 struct called_lines {
   using line_type = typename Problem::line_type;
-  static constexpr int batch = 1;
+  static constexpr int batch = chunk_length;
+  static constexpr int copy_batch = chunk_length;
 
   general_lines<Problem> general;
 
-  KUHN_DEVICE static std::int32_t coalescing_shift() { return 2; }
+  KUHN_DEVICE static bool has_contiguous_rows() { return false; }
+  KUHN_DEVICE const called_lines& prepare(std::int32_t /*row*/) const { return *this; }
+  KUHN_DEVICE static std::int32_t coalescing_shift() { return 0; }
 
   __device__ __noinline__ static line_type call(const general_lines<Problem> lines,
                                                 std::int32_t row, std::int32_t col) {
     return lines.at(row, col);
   }
-  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[1],
-                        line_type (&costs)[1]) const {
-    costs[0] = call(general, row, cols[0]);
+  template <int Count>
+  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[Count],
+                        line_type (&costs)[Count]) const {
+#pragma unroll
+    for (int step = 0; step < Count; ++step) costs[step] = call(general, row, cols[step]);
   }
 };
 
@@ -148,25 +162,23 @@ class line_source {
                  static_cast<std::int32_t>(along),
                  costs.matrix.tag,
                  read.factor_as<float>(),
-                 static_cast<float>(read.nan_is_forbidden ? infinity : -infinity)};
+                 invalid_cost_for(read)};
       uses_memory_ = read.kind == cost_transform::stage::as_given && memory_.col_stride == along;
     }
   }
 
   KUHN_DEVICE bool uses_memory() const { return uses_memory_; }
-  KUHN_DEVICE const auto& memory() const { return memory_; }
 
   KUHN_DEVICE bool has_contiguous_rows() const {
     return uses_memory_ && !is_across(memory_.col_stride, memory_.row_stride);
   }
 
   /// Goes on from a copy of under 2 GB, which a barrier must make visible before it is read.
-  KUHN_DEVICE void switch_to(const line_type* copy, std::int32_t row_stride,
-                             std::int32_t col_stride) {
+  KUHN_DEVICE void switch_to(const line_type* copy, std::int32_t row_stride) {
     constexpr std::int32_t size = sizeof(line_type);
     memory_ = {reinterpret_cast<const unsigned char*>(copy),
                std::int64_t{size} * row_stride,
-               size * col_stride,
+               size,
                0,
                1,
                static_cast<float>(-infinity)};

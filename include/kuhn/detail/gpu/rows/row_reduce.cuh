@@ -1,15 +1,22 @@
-// The one loop over costs: for some rows, the two lowest sums of a cost and its column's price.
+// The one loop over costs: for some rows, the two lowest values, where a value is a cost plus its
+// column's price.
 //
-// A set of rows has a `count` and gives each `row(k)`. A set of columns has a `count`, and:
+// All threads scan, and keep only the lowest value of each chunk. Then one thread for each row
+// looks inside its best chunk. A set of rows has a `count` and gives each `row(k)`. A set of
+// columns has:
 //
-//   col(k)                       its k-th column
-//   add(lowest, cost, row, k)    folds in that column's cost. In each thread, k never falls
+//   count, price            the prices, padded to whole chunks with infinity
+//   col(k)                  the column at position k
+//   load(lines, row, chunks, costs)
+//   seen_cost(cost, row, k) what the row takes the cost to be
+//   spreads_ties            whether equal values go by `tie_rank`, or by position
 #pragma once
 
 #include <cstdint>
 
 #include <kuhn/detail/gpu/dual_state.cuh>
 #include <kuhn/detail/gpu/rounding.cuh>
+#include <kuhn/detail/gpu/rows/chunk.cuh>
 #include <kuhn/detail/gpu/rows/two_lowest.cuh>
 
 namespace kuhn::detail::gpu {
@@ -27,17 +34,31 @@ struct listed_rows {
   KUHN_DEVICE std::int32_t row(std::int32_t at) const { return rows[at]; }
 };
 
-/// All columns. Ranks are `tie_rank`s.
 template <class Line>
-struct priced_columns {
+struct all_columns {
+  static constexpr bool spreads_ties = true;
+
   const Line* price;
   std::int32_t count;
 
-  KUHN_DEVICE static std::int32_t col(std::int32_t at) { return at; }
-  KUHN_DEVICE void add(two_lowest<Line>& values, Line cost, std::int32_t row,
-                       std::int32_t col) const {
-    values.add({add_down(cost, price[col]), tie_rank(row, col)});
+  KUHN_DEVICE std::int32_t col(std::int32_t at) const { return lesser(at, count - 1); }
+  KUHN_DEVICE static Line seen_cost(Line cost, std::int32_t /*row*/, std::int32_t /*at*/) {
+    return cost;
   }
+  template <class Lines, int Count>
+  KUHN_DEVICE void load(const Lines& lines, std::int32_t row, const std::int32_t (&chunks)[Count],
+                        chunk<Line> (&costs)[Count]) const {
+    load_chunks(lines, row, count, chunks, costs);
+  }
+};
+
+template <class Line>
+struct row_minimum {
+  Line best;
+  Line second;
+  /// The best column's position and cost, if `best` is below infinity.
+  std::int32_t at;
+  Line cost;
 };
 
 /// The base-2 logarithm of the threads for each row: as many as there are to spare, while each
@@ -47,17 +68,29 @@ KUHN_DEVICE std::int32_t row_shift(const Group& group, const Lines& lines, std::
                                    std::int32_t cols) {
   const std::int32_t all = floor_log2(group.size());
   const std::int32_t useful = ceil_log2(divide_up<std::uint32_t>(cols, Lines::batch));
-  const std::int32_t coalescing = lesser(lines.coalescing_shift(), floor_log2(cols) - 4);
-  const std::int32_t shift = lesser(greater(all - ceil_log2(rows), coalescing), useful);
-  return greater(lesser(shift, Group::splits_rows ? all : lesser(all, 5)), 0);
+  const std::int32_t spare = greater(all - ceil_log2(rows), lines.coalescing_shift());
+  return lesser(lesser(spare, useful), Group::splits_rows ? all : lesser(all, 5));
 }
 
-/// Leaves in `partials` what each row's warps found, row by row. Returns the base-2 logarithm of
-/// their number.
+template <class Columns, class Line>
+KUHN_DEVICE Line lowest_value(const Columns& columns, std::int32_t row, std::int32_t index,
+                              chunk<Line> values, const chunk<Line>& prices) {
+#pragma unroll
+  for (int step = 0; step < chunk_length; ++step) {
+    const Line seen = columns.seen_cost(values[step], row, index * chunk_length + step);
+    values[step] = add_down(seen, prices[step]);
+  }
+  // Padding comes last, and an invalid cost makes its value NaN, which `min` skips on the left.
+  const Line early = ieee::min(values[1], values[0]);
+  return ieee::min(ieee::min(values[3], values[2]), early);
+}
+
+/// Leaves in `partials` the lowest chunks that each row's warps found, row by row. Returns the
+/// base-2 logarithm of those warps' number.
 template <class Group, class Lines, class Rows, class Columns, class Line>
 KUHN_DEVICE std::int32_t scan_lines(const Group& group, const Lines& lines, const Rows& rows,
                                     const Columns& columns, two_lowest<Line>* partials) {
-  constexpr int batch = Lines::batch;
+  constexpr int batch = Lines::batch / chunk_length;
   const std::int32_t shift = row_shift(group, lines, rows.count, columns.count);
   const std::int32_t warp_shift = Group::splits_rows ? greater(shift - 5, 0) : 0;
   const std::int32_t threads = 1 << shift;
@@ -69,33 +102,85 @@ KUHN_DEVICE std::int32_t scan_lines(const Group& group, const Lines& lines, cons
        at += group.size() >> shift) {
     const bool has_row = at < rows.count;
     const std::int32_t row = has_row ? rows.row(at) : 0;
-    const std::int32_t end = has_row ? columns.count : 0;
+    const std::int32_t end = has_row ? chunks_in(columns.count) : 0;
     two_lowest<Line> own;
     KUHN_ROLLED
     for (std::int32_t first = slice; first < end; first += batch * threads) {
-      std::int32_t cols[batch];
-      Line costs[batch];
+      std::int32_t indices[batch];
+      chunk<Line> prices[batch];
+      chunk<Line> costs[batch];
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
-        cols[step] = columns.col(lesser(first + step * threads, end - 1));
+        indices[step] = step == 0 ? first : lesser(first + step * threads, end - 1);
+        prices[step] = chunk_at(columns.price, indices[step]);
       }
-      lines.load(row, cols, costs);
+      columns.load(lines, row, indices, costs);
+      Line lows[batch];
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
-        const std::int32_t next = first + step * threads;
-        columns.add(own, next < end ? costs[step] : static_cast<Line>(infinity), row,
-                    lesser(next, end - 1));
+        lows[step] = lowest_value(columns, row, indices[step], costs[step], prices[step]);
+      }
+#pragma unroll
+      for (int step = 0; step < batch; ++step) {
+        const std::int32_t index = first + step * threads;
+        const Line low = step == 0 || index < end ? lows[step] : static_cast<Line>(infinity);
+        if constexpr (Columns::spreads_ties) {
+          own.add({low, tie_rank(row >> chunk_shift, index)});
+        } else {
+          own.add_in_order({low, static_cast<std::uint32_t>(index)});
+        }
       }
     }
     own = merge_lanes(group.lanes(), own, lesser(threads, warp_lanes));
-    if (has_row && (slice & (warp_lanes - 1)) == 0)
+    if (has_row && (slice & (warp_lanes - 1)) == 0) {
       partials[(at << warp_shift) + (slice >> 5)] = own;
+    }
   }
   return warp_shift;
 }
 
-/// Scans with all threads, and after a barrier calls `finish(lowest, row)` with a thread for each
-/// row, so that few warps run it. Neither set may be empty.
+/// Finds the two lowest values of a row, given its two lowest chunks.
+template <class Source, class Columns, class Line>
+KUHN_DEVICE row_minimum<Line> look_inside(const Source& source, const Columns& columns,
+                                          std::int32_t row, const two_lowest<Line>& chunks) {
+  row_minimum<Line> found{chunks.first.best, chunks.second, 0, 0};
+  if (!is_finite(found.best)) return found;
+  // Going by `first ^ step` visits the chunk in the order that the row prefers.
+  const std::int32_t first =
+      Columns::spreads_ties ? col_of_rank(row >> chunk_shift, chunks.first.rank) * chunk_length +
+                                  (row & (chunk_length - 1))
+                            : static_cast<std::int32_t>(chunks.first.rank) * chunk_length;
+  std::int32_t cols[chunk_length];
+  Line costs[chunk_length];
+  Line values[chunk_length];
+#pragma unroll
+  for (int step = 0; step < chunk_length; ++step) {
+    cols[step] = columns.col(first ^ step);
+    values[step] = columns.price[first ^ step];
+  }
+  source.with_lines([&](const auto& lines) { lines.load(row, cols, costs); });
+#pragma unroll
+  for (int step = 0; step < chunk_length; ++step) {
+    values[step] = add_down(columns.seen_cost(costs[step], row, first ^ step), values[step]);
+  }
+  int best = 0;
+#pragma unroll
+  for (int step = chunk_length - 1; step >= 0; --step) {
+    const bool is_best = ieee::is_equal(values[step], found.best);
+    best = is_best ? step : best;
+    found.cost = is_best ? costs[step] : found.cost;
+  }
+#pragma unroll
+  for (int step = 0; step < chunk_length; ++step) {
+    found.second =
+        ieee::min(step == best ? static_cast<Line>(infinity) : values[step], found.second);
+  }
+  found.at = first ^ best;
+  return found;
+}
+
+/// Scans with all threads, and after a barrier calls `finish(minimum, row)` with a thread for each
+/// row, so that few warps run it. Neither set may be empty, and `finish` must leave the prices be.
 template <class Group, class Source, class Rows, class Columns, class Line, class Finish>
 KUHN_DEVICE void row_reduce(Group& group, const Source& source, const Rows& rows,
                             const Columns& columns, two_lowest<Line>* partials, Finish finish,
@@ -107,11 +192,12 @@ KUHN_DEVICE void row_reduce(Group& group, const Source& source, const Rows& rows
       [&](const auto& lines) { warp_shift = scan_lines(group, lines, rows, columns, partials); });
   group.sync(site);
   for_each_own(group, rows.count, [&](std::int32_t at) {
+    const std::int32_t row = rows.row(at);
     const two_lowest<Line>* const parts = partials + (at << warp_shift);
-    two_lowest<Line> values = parts[0];
+    two_lowest<Line> chunks = parts[0];
     KUHN_ROLLED
-    for (std::int32_t part = 1; part < 1 << warp_shift; ++part) values.merge(parts[part]);
-    finish(values, rows.row(at));
+    for (std::int32_t part = 1; part < 1 << warp_shift; ++part) chunks.merge(parts[part]);
+    finish(look_inside(source, columns, row, chunks), row);
   });
 }
 

@@ -3,11 +3,13 @@
 
 #include <cstdint>
 
+#include <kuhn/detail/gpu/rows/chunk.cuh>
 #include <kuhn/detail/gpu/rows/lines.cuh>
 
 namespace kuhn::detail::gpu {
 
-/// Column by column, in under 2 GB. An odd stride spreads a row over the banks of shared memory.
+/// Row by row, in under 2 GB. An odd number of chunks in each spreads the rows over the banks of
+/// shared memory.
 template <class Line>
 struct tile {
   using line_type = Line;
@@ -16,20 +18,25 @@ struct tile {
   Line* data;
   std::int32_t stride;
 
-  KUHN_HOST_DEVICE static constexpr std::int32_t stride_for(std::int32_t rows) { return rows | 1; }
+  KUHN_HOST_DEVICE static constexpr std::int32_t stride_for(std::int32_t cols) {
+    return (chunks_in(cols) | 1) * chunk_length;
+  }
   KUHN_HOST_DEVICE static constexpr std::int64_t bytes_for(std::int32_t rows, std::int32_t cols) {
-    return std::int64_t{sizeof(Line)} * stride_for(rows) * cols;
+    return std::int64_t{sizeof(Line)} * rows * stride_for(cols);
   }
 
   KUHN_DEVICE static std::int32_t coalescing_shift() { return 0; }
-  KUHN_DEVICE Line& at(std::int32_t row, std::int32_t col) const {
-    return data[col * stride + row];
+  KUHN_DEVICE Line* line(std::int32_t row) const { return data + row * stride; }
+  KUHN_DEVICE Line at(std::int32_t row, std::int32_t col) const { return line(row)[col]; }
+  KUHN_DEVICE void store(std::int32_t row, std::int32_t index, const chunk<Line>& costs) const {
+    reinterpret_cast<chunk<Line>*>(line(row))[index] = costs;
   }
 
-  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[batch],
-                        Line (&costs)[batch]) const {
+  template <int Count>
+  KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[Count],
+                        Line (&costs)[Count]) const {
 #pragma unroll
-    for (int step = 0; step < batch; ++step) costs[step] = at(row, cols[step]);
+    for (int step = 0; step < Count; ++step) costs[step] = at(row, cols[step]);
   }
 
   template <class Visitor>
@@ -38,23 +45,39 @@ struct tile {
   }
 };
 
-/// A source overloads this if its reader's `prepare(row)` can do some of a row's work only once.
-template <class Problem>
-KUHN_DEVICE general_lines<Problem> copying_lines(const Problem& costs, const cost_transform& read) {
-  return {costs, read};
+template <class Line, int Count>
+KUHN_DEVICE void load_chunks(const tile<Line>& lines, std::int32_t row, std::int32_t /*length*/,
+                             const std::int32_t (&indices)[Count], chunk<Line> (&costs)[Count]) {
+#pragma unroll
+  for (int step = 0; step < Count; ++step) costs[step] = chunk_at(lines.line(row), indices[step]);
 }
 
-/// Calls `store(row, col, cost)` for every cost. Each thread keeps to one row at a time, and
+/// The quick way to compute all of a problem's costs, if it `applies`. A source specialises this if
+/// `prepare(row)` can do some of a row's work only once.
+template <class Problem>
+struct copying_lines {
+  static constexpr int copy_batch = chunk_length;
+
+  const Problem& costs;
+  const cost_transform& read;
+
+  KUHN_DEVICE static bool applies() { return true; }
+  KUHN_DEVICE static bool has_contiguous_rows() { return false; }
+  KUHN_DEVICE general_lines<Problem> prepare(std::int32_t /*row*/) const { return {costs, read}; }
+};
+
+/// Each thread keeps to one row at a time, and
 /// neighbouring threads read neighbouring memory. Has no barrier of its own.
-template <class Group, class Lines, class Store>
+template <class Group, class Lines, class Line>
 KUHN_DEVICE void copy_lines(const Group& group, const Lines& lines, std::int32_t rows,
-                            std::int32_t cols, Store store) {
-  constexpr int batch = Lines::batch;
+                            std::int32_t cols, const tile<Line>& copy) {
+  constexpr int batch = Lines::copy_batch / chunk_length;
+  const std::int32_t chunks = chunks_in(cols);
   const auto rank = static_cast<std::uint32_t>(group.rank());
   const auto size = static_cast<std::uint32_t>(group.size());
   // Threads go along a row first if that is contiguous, and otherwise across the rows.
   const bool is_along = lines.has_contiguous_rows();
-  const std::uint32_t run = lesser<std::uint32_t>(is_along ? lesser(cols, warp_lanes) : rows, size);
+  const auto run = lesser<std::uint32_t>(is_along ? divide_up(chunks, batch) : rows, size);
   const std::uint32_t runs = size / run;
   const std::uint32_t own_run = rank / run;
   const std::uint32_t place = rank - own_run * run;
@@ -66,32 +89,33 @@ KUHN_DEVICE void copy_lines(const Group& group, const Lines& lines, std::int32_t
        row += static_cast<std::int32_t>(is_along ? runs : run)) {
     const auto& line = lines.prepare(row);
     KUHN_ROLLED
-    for (std::int32_t first = slice; first < cols; first += batch * threads) {
-      std::int32_t own_cols[batch];
-      typename Lines::line_type costs[batch];
+    for (std::int32_t first = slice; first < chunks; first += batch * threads) {
+      std::int32_t indices[batch];
+      chunk<Line> costs[batch];
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
-        own_cols[step] = lesser(first + step * threads, cols - 1);
+        indices[step] = step == 0 ? first : lesser(first + step * threads, chunks - 1);
       }
-      line.load(row, own_cols, costs);
+      load_chunks(line, row, cols, indices, costs);
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
-        if (first + step * threads < cols) store(row, own_cols[step], costs[step]);
+        if (step == 0 || first + step * threads < chunks)
+          copy.store(row, indices[step], costs[step]);
       }
     }
   }
 }
 
 /// Copies one attempt's costs from where `lines` has them.
-template <class Group, class Problem, class Store>
+template <class Group, class Problem, class Line>
 KUHN_DEVICE void copy_costs(const Group& group, const Problem& costs, const cost_transform& read,
-                            const line_source<Problem>& lines, Store store) {
+                            const line_source<Problem>& lines, const tile<Line>& copy) {
   KUHN_COUNT(costs_read, group.rank() == 0 ? std::int64_t{costs.rows} * costs.cols : 0);
-  if (lines.uses_memory()) {
-    copy_lines(group, lines.memory(), costs.rows, costs.cols, store);
-  } else {
-    copy_lines(group, copying_lines(costs, read), costs.rows, costs.cols, store);
+  if constexpr (!is_tagged<decltype(Problem::matrix)>) {
+    const copying_lines<Problem> quick{costs, read};
+    if (quick.applies()) return copy_lines(group, quick, costs.rows, costs.cols, copy);
   }
+  lines.with_lines([&](const auto& own) { copy_lines(group, own, costs.rows, costs.cols, copy); });
 }
 
 /// From a tile in shared memory if there is one.

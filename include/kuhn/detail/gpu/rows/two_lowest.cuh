@@ -33,10 +33,24 @@ struct lowest {
   std::uint32_t rank = ~0U;
 
   KUHN_DEVICE void merge(const lowest& other) {
-    const bool is_lower = ieee::is_less(other.best, best);
-    const bool is_higher = ieee::is_less(best, other.best);
-    rank = is_lower | (!is_higher & (other.rank < rank)) ? other.rank : rank;
+    rank = winning_rank(other);
     best = ieee::min(other.best, best);
+  }
+
+ private:
+  KUHN_DEVICE std::uint32_t winning_rank(const lowest& other) const {
+#ifdef __CUDA_ARCH__
+    if constexpr (sizeof(Value) == 4) {
+      // Four instructions, which -ftz cannot reach.
+      std::uint32_t winner;
+      asm("{.reg .pred p; setp.lt.u32 p, %1, %2; setp.eq.and.f32 p, %3, %4, p;"
+          " setp.lt.or.f32 p, %3, %4, p; selp.u32 %0, %1, %2, p;}"
+          : "=r"(winner)
+          : "r"(other.rank), "r"(rank), "f"(other.best), "f"(best));
+      return winner;
+    }
+#endif
+    return (other.best < best) | ((other.best == best) & (other.rank < rank)) ? other.rank : rank;
   }
 };
 

@@ -15,17 +15,13 @@ namespace kuhn::detail::gpu {
 /// Each row adds a fixed random share of epsilon to each cost. Without that, rows that are alike
 /// would all bid for one column, and only one would win in each round.
 template <class Line>
-struct auction_terms : priced_columns<Line> {
+struct auction_terms : all_columns<Line> {
   Line epsilon;
 
   KUHN_DEVICE Line seen_cost(Line cost, std::int32_t row, std::int32_t col) const {
     return ieee::fma(random_share<Line>(row, col), epsilon, cost);
   }
   KUHN_DEVICE Line plus_epsilon(Line amount) const { return ieee::add(amount, epsilon); }
-  KUHN_DEVICE void add(two_lowest<Line>& values, Line cost, std::int32_t row,
-                       std::int32_t col) const {
-    priced_columns<Line>::add(values, seen_cost(cost, row, col), row, col);
-  }
 };
 
 /// Whether the searches still to come, at the pace of the latest, would cost more than an auction.
@@ -142,19 +138,23 @@ class auction {
   KUHN_DEVICE void remove_regrets() {
     state_.queue.fill(group_, state_.rows);
     group_.sync();
-    const auto lower = [&](const two_lowest<Line>& values, std::int32_t row) {
+    const auto note_price = [&](const row_minimum<Line>& found, std::int32_t row) {
       const std::int32_t col = state_.col_of_row[row];
-      if (col == unmatched) return;
-      const Line highest = bids_.highest_price(values, row, col, lines_.at(row, col));
-      state_.price[col] = ieee::max<Line>(ieee::min(highest, state_.price[col]), 0);
+      if (col != unmatched)
+        state_.bids[row].price = bids_.highest_price(found, col, lines_.at(row, col));
     };
-    row_reduce(group_, lines_, all_rows{state_.rows},
-               priced_columns<Line>{state_.price, state_.cols}, state_.partials, lower);
+    row_reduce(group_, lines_, all_rows{state_.rows}, all_columns<Line>{state_.price, state_.cols},
+               state_.partials, note_price);
     group_.sync();
     for_each_own(group_, state_.cols, [&](std::int32_t col) {
-      const double price = ieee::to_double(state_.price[col]);
-      state_.v[col] = is_integer_ ? -::floor(price) : -price;
-      if (is_integer_) state_.price[col] = ieee::from_double<Line>(-state_.v[col]);
+      const std::int32_t row = state_.row_of_col[col];
+      Line lowered = state_.price[col];
+      if (row != unmatched)
+        lowered = ieee::max<Line>(ieee::min(state_.bids[row].price, lowered), 0);
+      const double price =
+          is_integer_ ? ::floor(ieee::to_double(lowered)) : ieee::to_double(lowered);
+      state_.v[col] = -price;
+      state_.price[col] = ieee::from_double<Line>(price);
     });
   }
 

@@ -34,11 +34,7 @@ KUHN_DEVICE bool wins_claim(const dual_state& state, std::int32_t col, std::uint
 
 /// The terms of bids with epsilon 0.
 template <class Line>
-struct exact_terms : priced_columns<Line> {
-  /// What a row adds to a column's cost.
-  KUHN_DEVICE static Line seen_cost(Line cost, std::int32_t /*row*/, std::int32_t /*col*/) {
-    return cost;
-  }
+struct exact_terms : all_columns<Line> {
   KUHN_DEVICE static Line plus_epsilon(Line price) { return price; }
 };
 
@@ -58,8 +54,8 @@ class bidding {
   template <class Terms>
   KUHN_DEVICE void place(const Terms& terms, std::int32_t count, call_site site = {}) {
     KUHN_COUNT(bid_rounds, group_.rank() == 0);
-    const auto bid_for_best = [&](const two_lowest<Line>& values, std::int32_t row) {
-      place_bid(terms, values, row);
+    const auto bid_for_best = [&](const row_minimum<Line>& found, std::int32_t row) {
+      place_bid(terms, found, row);
     };
     row_reduce(group_, lines_, listed_rows{state_.queue.rows(), count}, terms, state_.partials,
                bid_for_best, site);
@@ -83,10 +79,9 @@ class bidding {
   }
 
   /// The highest price at which `col` is as good as any other choice.
-  KUHN_DEVICE Line highest_price(const two_lowest<Line>& values, std::int32_t row, std::int32_t col,
+  KUHN_DEVICE Line highest_price(const row_minimum<Line>& found, std::int32_t col,
                                  Line cost) const {
-    const Line other = values.first.rank == tie_rank(row, col) ? values.second : values.first.best;
-    return subtract_down(ieee::min(other, low_limit_), cost);
+    return subtract_down(ieee::min(col == found.at ? found.second : found.best, low_limit_), cost);
   }
 
   /// The largest magnitude among the best values of this thread's bidders, but for those that gave
@@ -95,38 +90,29 @@ class bidding {
 
  private:
   template <class Terms>
-  KUHN_DEVICE void place_bid(const Terms& terms, const two_lowest<Line>& values, std::int32_t row) {
-    const Line best = values.first.best;
-    const bool wants_one = ieee::is_less(best, high_limit_) || !is_valid_cost(best);
+  KUHN_DEVICE void place_bid(const Terms& terms, const row_minimum<Line>& found, std::int32_t row) {
+    const bool wants_one = ieee::is_less(found.best, high_limit_) || !is_valid_cost(found.best);
     const bool gives_up = !wants_one && !is_plus_infinity(state_.limit);
+    const auto bid_for = [&](std::int32_t col, Line cost) {
+      const Line price =
+          terms.plus_epsilon(highest_price(found, col, terms.seen_cost(cost, row, col)));
+      const Line margin = ieee::subtract(price, state_.price[col]);
+      state_.bids[row] = {price, cost, found.best, bid_key(margin, row)};
+      return wants_one && !ieee::is_less<Line>(margin, 0);
+    };
     state_.note[row].next_col = unmatched;
     state_.note[row].mark = gives_up ? row_mark::dropped : row_mark::none;
-    bid<Line>& own = state_.bids[row];
-    own.value = best;
 
-    // A row that holds a column tries that first, and then its best.
-    std::int32_t held = state_.col_of_row[row];
-    KUHN_ROLLED
-    for (;; held = unmatched) {
-      if (held == unmatched && !wants_one) return;
-      const std::int32_t col = held != unmatched ? held : col_of_rank(row, values.first.rank);
-      own.cost = lines_.at(row, col);
-      own.price =
-          terms.plus_epsilon(highest_price(values, row, col, terms.seen_cost(own.cost, row, col)));
-      const Line margin = ieee::subtract(own.price, state_.price[col]);
-      const bool is_worth_it = wants_one && !ieee::is_less<Line>(margin, 0);
-      if (held == unmatched) {
-        largest_best = ieee::max(ieee::max(ieee::subtract<Line>(0, best), best), largest_best);
-        if (!is_worth_it) return;
-        own.key = bid_key(margin, row);
-        state_.note[row].next_col = col;
-        atomicMin(state_.claim + col, own.key);
-        return;
-      }
-      if (is_worth_it) return;
+    const std::int32_t held = state_.col_of_row[row];
+    if (held != unmatched) {
+      if (bid_for(held, lines_.at(row, held))) return;
       state_.row_of_col[held] = unmatched;
       state_.col_of_row[row] = unmatched;
     }
+    if (wants_one) largest_best = ieee::max(ieee::magnitude(found.best), largest_best);
+    if (!bid_for(found.at, found.cost)) return;
+    state_.note[row].next_col = found.at;
+    atomicMin(state_.claim + found.at, state_.bids[row].key);
   }
 
   /// Returns the row that is to bid next, if any.
@@ -157,6 +143,7 @@ KUHN_DEVICE void start_from_nothing(const Group& group, solver_state<Line>& stat
     state.price[col] = 0;
     state.claim[col] = unclaimed;
   });
+  pad_prices(group, state);
   for_each_own(group, state.rows, [&](std::int32_t row) { state.col_of_row[row] = unmatched; });
   state.queue.fill(group, state.rows);
 }

@@ -14,7 +14,7 @@
 namespace kuhn::detail::gpu {
 
 /// Notes each row's exit: its cheapest free column. One that is still free is still the cheapest,
-/// since free columns only get fewer. Ends at a barrier.
+/// since free columns only get fewer.
 template <class Group, class Source, class Line>
 KUHN_DEVICE void find_exits(Group& group, const solver_state<Line>& state, const Source& lines,
                             bool is_first) {
@@ -27,28 +27,23 @@ KUHN_DEVICE void find_exits(Group& group, const solver_state<Line>& state, const
   const std::int32_t count = select_rows(
       group, state, is_stale, [&](std::int32_t row, std::int32_t at) { stale[at] = row; });
   if (count == 0) return;
+  group.sync();
 
-  const auto note_exit = [&](const two_lowest<Line>& values, std::int32_t row) {
+  const all_columns<Line> columns{state.price, state.cols};
+  const auto note_exit = [&](const row_minimum<Line>& found, std::int32_t row) {
     row_note& own = state.note[row];
     own.exit_cost = infinity;
     own.exit_col = unmatched;
-    if (!is_finite(values.first.best)) return;
-    const auto lower_bound = [&](std::int32_t col) {
-      return add_down(lines.at(row, col), state.price[col]);
-    };
-    const auto settle = [&](std::int32_t col) {
-      const double value = ieee::to_double(lines.at(row, col)) - state.v[col];
+    settle_near_ties(lines, columns, row, found, [&](std::int32_t col, Line cost) {
+      const double value = ieee::to_double(cost) - state.v[col];
       if (is_below(value, own.exit_cost)) {
         own.exit_cost = value;
         own.exit_col = is_below(value, state.limit) ? col : unmatched;
       }
       return own.exit_cost;
-    };
-    settle_near_ties(col_of_rank(row, values.first.rank), values.second, state.cols, lower_bound,
-                     settle);
+    });
   };
-  row_reduce(group, lines, listed_rows{stale, count}, priced_columns<Line>{state.price, state.cols},
-             state.partials, note_exit);
+  row_reduce(group, lines, listed_rows{stale, count}, columns, state.partials, note_exit);
   group.sync();
 }
 

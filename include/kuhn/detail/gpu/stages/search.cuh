@@ -9,73 +9,66 @@
 
 namespace kuhn::detail::gpu {
 
-/// The columns that a round offers. Ranks are positions in the list.
+/// The columns that a round offers.
 template <class Line>
 struct offered_columns {
-  const offer* list;
+  static constexpr bool spreads_ties = false;
+
+  const std::int32_t* cols;
+  const Line* price;
   std::int32_t count;
 
-  KUHN_DEVICE std::int32_t col(std::int32_t at) const { return list[at].col; }
-  KUHN_DEVICE Line low_price(std::int32_t at) const {
-    if constexpr (is_filtered<Line>) {
-      return list[at].low_price;
-    } else {
-      return list[at].price;
-    }
+  KUHN_DEVICE std::int32_t col(std::int32_t at) const { return cols[at]; }
+  KUHN_DEVICE static Line seen_cost(Line cost, std::int32_t /*row*/, std::int32_t /*at*/) {
+    return cost;
   }
-  KUHN_DEVICE void add(two_lowest<Line>& values, Line cost, std::int32_t /*row*/,
-                       std::int32_t at) const {
-    values.add_in_order({add_down(cost, low_price(at)), static_cast<std::uint32_t>(at)});
+  template <class Lines, int Count>
+  KUHN_DEVICE void load(const Lines& lines, std::int32_t row, const std::int32_t (&chunks)[Count],
+                        chunk<Line> (&costs)[Count]) const {
+    chunk<std::int32_t> own_cols[Count];
+#pragma unroll
+    for (int step = 0; step < Count; ++step) own_cols[step] = chunk_at(cols, chunks[step]);
+    gather(lines, row, own_cols, costs);
   }
 };
 
-/// Calls `settle(k)` for `best`, and for any other k below `count` whose `lower_bound(k)` could
+/// Calls `settle(k, cost)` for the row's best column, and for any other whose lower bound could
 /// still win. `settle` works out that column's exact value, and returns the one to beat. `second`
-/// is the lowest of those bounds, so the others are tried only on a near tie.
-template <class Line, class LowerBound, class Settle>
-KUHN_DEVICE void settle_near_ties(std::int32_t best, Line second, std::int32_t count,
-                                  LowerBound lower_bound, Settle settle) {
-  KUHN_ROLLED
-  for (std::int32_t at = best, next = 0;; at = next++) {
-    const double value = settle(at);
-    if constexpr (is_filtered<Line>) {
-      const Line to_beat = round_up_to<Line>(value);
-      if (!ieee::is_less(second, to_beat)) return;
-      while (next < count && (next == best || !ieee::is_less(lower_bound(next), to_beat))) ++next;
+/// is the lowest of those bounds, so the others are read only on a near tie.
+template <class Source, class Columns, class Line, class Settle>
+KUHN_DEVICE void settle_near_ties(const Source& lines, const Columns& columns, std::int32_t row,
+                                  const row_minimum<Line>& found, Settle settle) {
+  if (!is_finite(found.best)) return;
+  [[maybe_unused]] const double value = settle(found.at, found.cost);
+  if constexpr (is_filtered<Line>) {
+    Line to_beat = round_up_to<Line>(value);
+    KUHN_ROLLED
+    for (std::int32_t at = 0; ieee::is_less(found.second, to_beat) && at < columns.count; ++at) {
+      const Line cost = lines.at(row, columns.col(at));
+      if (at == found.at || !ieee::is_less(add_down(cost, columns.price[at]), to_beat)) continue;
+      to_beat = round_up_to<Line>(settle(at, cost));
     }
-    if (!is_filtered<Line> || next >= count) return;
   }
 }
 
 /// Lets `row` go by way of the best of the offered columns, if that is shorter.
 template <class Source, class Line>
 KUHN_DEVICE void relax(const dual_state& state, const Source& lines,
-                       const offered_columns<Line>& offered, const two_lowest<Line>& values,
+                       const offered_columns<Line>& offered, const row_minimum<Line>& found,
                        std::int32_t row) {
-  if (!is_finite(values.first.best)) return;
   row_note& own = state.note[row];
   const double u = state.u[row];
-  const auto lower_bound = [&](std::int32_t at) {
-    return add_down(lines.at(row, offered.col(at)), offered.low_price(at));
-  };
-  const auto settle = [&](std::int32_t at) {
-    const offer& next = offered.list[at];
-    double value;
-    if constexpr (is_filtered<Line>) {
-      value = ieee::to_double(lines.at(row, next.col)) + next.price;
-    } else {
-      value = values.first.best;
-    }
+  settle_near_ties(lines, offered, row, found, [&](std::int32_t at, Line cost) {
+    const offer next = state.offers[at];
+    const double value = ieee::to_double(cost) + next.price;
     // No step may count as negative, or rounding could close a cycle.
-    const double through = larger(state.note[at].listed_distance, value - u);
+    const double through = larger(next.distance, value - u);
     if (!is_smaller(through, own.distance)) return own.distance + u;
     own.distance = through;
-    own.next_col = next.col;
+    own.next_col = offered.col(at);
     if (state.col_of_row[row] != unmatched) own.mark = row_mark::queued;
     return value;
-  };
-  settle_near_ties(static_cast<std::int32_t>(values.first.rank), values.second, offered.count,
-                   lower_bound, settle);
+  });
 }
 
 /// The group's largest `value(row)`, or minus infinity. Ends at a barrier.
@@ -128,18 +121,24 @@ KUHN_DEVICE search_result search(Group& group, const solver_state<Line>& state, 
       const std::int32_t col = state.col_of_row[row];
       const double price = state.note[row].distance - state.v[col];
       state.note[row].mark = row_mark::none;
-      state.list[position] = {price, col, is_filtered<Line> ? round_down<float>(price) : 0};
-      state.note[position].listed_distance = state.note[row].distance;
+      state.offers[position] = {state.note[row].distance, price};
+      state.offered_cols[position] = col;
+      state.offered_prices[position] = round_down<Line>(price);
     };
-    const offered_columns<Line> offered{state.list,
+    const offered_columns<Line> offered{state.offered_cols, state.offered_prices,
                                         select_rows(group, state, is_offered, list_offer)};
     if (offered.count == 0) return {largest_goal, rounds};
+    for_each_own(group, padded(offered.count) - offered.count, [&](std::int32_t spare) {
+      state.offered_cols[offered.count + spare] = 0;
+      state.offered_prices[offered.count + spare] = static_cast<Line>(infinity);
+    });
+    group.sync();
     KUHN_COUNT(search_rounds, group.rank() == 0);
     eager_offers -= offered.count;
 
     double own_goal = -infinity;
-    const auto finish = [&](const two_lowest<Line>& values, std::int32_t row) {
-      relax(state, lines, offered, values, row);
+    const auto finish = [&](const row_minimum<Line>& found, std::int32_t row) {
+      relax(state, lines, offered, found, row);
       if (is_below(own_goal, goal(row))) own_goal = goal(row);
     };
     row_reduce(group, lines, all_rows{state.rows}, offered, state.partials, finish);

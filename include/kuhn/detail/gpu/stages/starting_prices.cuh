@@ -29,7 +29,7 @@ KUHN_DEVICE void sort_by_counting(const multi_block_group& group, std::int32_t c
   }
 }
 
-/// The kth row is `note[k].root`, and the kth column `list[k].col`.
+/// The kth row is `note[k].root`, and the kth column `list[k]`.
 template <class Problem>
 KUHN_DEVICE void order_both_sides(list_state<Problem>& all) {
   const dual_state& state = all.state;
@@ -57,7 +57,7 @@ KUHN_DEVICE void order_both_sides(list_state<Problem>& all) {
       [&](std::int32_t position, std::int32_t row) { state.note[position].root = row; });
   sort_by_counting(
       all.group, state.cols, [&](std::int32_t col) { return all.labels[col]; },
-      [&](std::int32_t position, std::int32_t col) { state.list[position].col = col; });
+      [&](std::int32_t position, std::int32_t col) { state.offered_cols[position] = col; });
   all.group.sync();
 }
 
@@ -73,21 +73,21 @@ KUHN_DEVICE double guess_prices(list_state<Problem>& all, double highest) {
     KUHN_ROLLED
     for (std::int32_t corner = 0; corner < 4; ++corner) {
       const std::int32_t row = state.note[lesser(at + corner / 2, state.rows - 1)].root;
-      const std::int32_t col = state.list[lesser(at + corner % 2, state.cols - 1)].col;
+      const std::int32_t col = state.offered_cols[lesser(at + corner % 2, state.cols - 1)];
       const double cost = ieee::to_double(all.lines.at(row, col));
       if (corner == 0) state.note[row].exit_cost = cost;
       step += corner % 2 == 0 ? -cost / 2 : cost / 2;
     }
-    state.list[at].price = step > -highest ? lesser(step, highest) : 0;
+    state.offers[at].price = step > -highest ? lesser(step, highest) : 0;
     all.state.queue.push(at);
   });
   all.close_queue();
   for_each_own(all.group, state.cols, [&](std::int32_t at) {
     double price = 0;
     for (std::int32_t later = state.rows - 1; later >= at; --later) {
-      price += state.list[later].price;
+      price += state.offers[later].price;
     }
-    all.trial_v[state.list[at].col] = -lesser(greater(price, 0.0), highest);
+    all.trial_v[state.offered_cols[at]] = -lesser(greater(price, 0.0), highest);
   });
   all.group.sync();
   all.refresh(state.rows, all.trial_v, 0);
@@ -95,7 +95,7 @@ KUHN_DEVICE double guess_prices(list_state<Problem>& all, double highest) {
   double gain = 0;
   for_each_own(all.group, state.rows, [&](std::int32_t at) {
     const std::int32_t row = state.note[at].root;
-    const double own = state.note[row].exit_cost - all.trial_v[state.list[at].col];
+    const double own = state.note[row].exit_cost - all.trial_v[state.offered_cols[at]];
     all.lists.for_each_entry(row, [&](double cost, std::int32_t col) {
       gain = greater(own - (cost - all.trial_v[col]), gain);
     });

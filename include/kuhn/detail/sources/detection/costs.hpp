@@ -41,8 +41,6 @@ inline constexpr float bad_target_cost = static_cast<float>(-infinity);
 /// One problem: a group of one layer's queries, against an image's targets over and over.
 struct detection_matrix {
   using value_type = float;
-  /// The logits that a device thread asks for at once.
-  static constexpr std::int32_t batch = 8;
 
   detection_cost rule;
   float_matrix logits;
@@ -79,33 +77,18 @@ struct detection_matrix {
     return one_lane::make_box({own[0]}, {own[1]}, {own[2]}, {own[3]}, canary);
   }
 
-  /// Calls `visit(k, logit)` with the query's logit of `label_at(k)`, for each k below `count`.
-  template <class LabelAt, class Visitor>
-  KUHN_HOST_DEVICE KUHN_INLINE void for_each_logit(std::int32_t query, std::int32_t count,
-                                                   const LabelAt& label_at,
-                                                   const Visitor& visit) const {
-    KUHN_ROLLED
-    for (std::int32_t first = 0; first < count; first += batch) {
-      std::int32_t cols[batch];
-      float values[batch];
-      for (std::int32_t at = 0; at < batch; ++at) {
-        cols[at] = label_at(lesser(first + at, count - 1));
-      }
-      logits.load(query, cols, values);
-      for (std::int32_t at = 0; at < batch; ++at) {
-        if (first + at < count) visit(first + at, one_lane::floats{values[at]});
-      }
-    }
-  }
-
-  KUHN_HOST_DEVICE KUHN_INLINE one_lane::softmax softmax_of(std::int32_t query) const {
+  one_lane::softmax softmax_of(std::int32_t query) const {
     one_lane::softmax all = one_lane::empty_softmax();
     if (rule.class_term != class_term::softmax) return all;
-    const auto in_order = [](std::int32_t label) { return label; };
-    for_each_logit(query, classes, in_order,
-                   [&](std::int32_t /*label*/, one_lane::floats logit) { see(all, logit); });
-    for_each_logit(query, classes, in_order,
-                   [&](std::int32_t /*label*/, one_lane::floats logit) { add(all, logit); });
+    for (std::int32_t label = 0; label < classes; ++label) {
+      all.peak = one_lane::max({logits(query, label)}, all.peak);
+    }
+    one_lane::floats parts[one_lane::softmax_parts] = {};
+    for (std::int32_t label = 0; label < classes; ++label) {
+      one_lane::floats& part = parts[label % one_lane::softmax_parts];
+      part = part + exponential(one_lane::floats{logits(query, label)} - all.peak);
+    }
+    all.sum = sum_of_parts(parts);
     return all;
   }
 

@@ -6,6 +6,8 @@
 #include <cstdint>
 
 #include <kuhn/detail/gpu/dispatch/runtime.cuh>
+#include <kuhn/detail/gpu/rows/tile.cuh>
+#include <kuhn/detail/sources/detection/device_queries.cuh>
 #include <kuhn/detail/sources/detection/hooks.hpp>
 #include <kuhn/detail/sources/detection/prepared.hpp>
 #include <kuhn/detail/sources/device_traits.cuh>
@@ -54,18 +56,19 @@ class matrix_maker<detection_costs> {
     }
     group.sync();
     detection_faults faults;
+    std::int32_t kinds = 0;
     if (made_->source.targets > 0) {
-      const std::int32_t kinds =
-          prepare_targets(group, made_->source, place.cols, made_->tables, faults);
-      for_each_own(group, place.rows, [&](std::int32_t query) {
-        prepare_query(*made_, kinds, query);
-        if (made_->is_bad(query)) faults.has_bad_query = 1;
-      });
+      kinds = prepare_targets(group, made_->source, place.cols, made_->tables, faults);
+      prepare_queries(group, *made_, place.rows, faults);
+      group.sync();
+      prepare_class_costs(group, *made_, place.rows, kinds, faults);
     }
     faults = group.reduce(faults);
-    if (group.rank() == 0) made_->faults = faults;
-    group.sync();
-    return *made_;
+    // Only the first thread's copy is used.
+    prepared_detections matrix = *made_;
+    matrix.faults = faults;
+    matrix.has_all_kinds = kinds <= matrix.tables.stored_kinds;
+    return matrix;
   }
 
  private:
@@ -77,34 +80,74 @@ class matrix_maker<detection_costs> {
   KUHN_HOST_DEVICE KUHN_INLINE detection_tables carve(device_arena& memory,
                                                       const detection_costs& costs) const {
     const auto kinds = lesser<std::int32_t>(most_kinds, most_class_costs / greater(shape_.rows, 1));
-    return {memory, costs, shape_, kinds, 0};
-  }
-
-  KUHN_DEVICE static void prepare_query(const prepared_detections& made, std::int32_t kinds,
-                                        std::int32_t query) {
-    const detection_matrix& source = made.source;
-    const detection_tables& tables = made.tables;
-    const one_lane::softmax all = source.softmax_of(query);
-    if (tables.softmaxes != nullptr) tables.softmaxes[query] = all;
-    one_lane::floats canary = expose({0}, all.sum);
-    source.for_each_logit(
-        query, kinds, [&](std::int32_t kind) { return tables.label_of_kind[kind]; },
-        [&](std::int32_t kind, one_lane::floats logit) {
-          canary = expose(canary, logit);
-          if (kind < tables.stored_kinds) store(tables.class_costs_of(kind) + query, logit);
-        });
-    store_box(tables.query_boxes + query, tables.query_stride,
-              detection_matrix::box_at(source.boxes, query, canary));
-    KUHN_ROLLED
-    for (std::int32_t kind = 0; kind < lesser(kinds, tables.stored_kinds); ++kind) {
-      float* const entry = tables.class_costs_of(kind) + query;
-      store(entry, class_cost(source.rule, {*entry}, all));
-    }
+    return {memory, costs, shape_, kinds, padded(shape_.rows) - shape_.rows, true};
   }
 
   prepared_detections* made_;
   const batch_shape& shape_;
   unsigned char* table_memory_;
+};
+
+/// One target's costs, from its box in registers and whole chunks of the queries' tables.
+struct target_line {
+  detection_cost rule;
+  one_lane::box target;
+  const float* query_boxes;
+  const float* class_costs;
+  std::int32_t stride;
+  float ceiling;
+  float sign;
+  float invalid;
+};
+
+template <int Count>
+KUHN_DEVICE void load_chunks(const target_line& line, std::int32_t /*row*/, std::int32_t /*length*/,
+                             const std::int32_t (&indices)[Count], chunk<float> (&costs)[Count]) {
+  static_assert(Count == 1);
+  constexpr int fields = detection_tables::box_fields;
+  chunk<float> boxes[fields];
+#pragma unroll
+  for (int field = 0; field < fields; ++field) {
+    boxes[field] = chunk_at(line.query_boxes + field * line.stride, indices[0]);
+  }
+  const chunk<float> of_class = chunk_at(line.class_costs, indices[0]);
+#pragma unroll
+  for (int step = 0; step < chunk_length; ++step) {
+    float query[fields];
+#pragma unroll
+    for (int field = 0; field < fields; ++field) query[field] = boxes[field][step];
+    const one_lane::floats cost = pair_cost(line.rule, one_lane::load_box(query, 1), line.target,
+                                            {of_class[step]}, line.ceiling);
+    costs[0][step] = signed_cost(cost.value, line.sign, line.invalid);
+  }
+}
+
+template <>
+struct copying_lines<problem<prepared_detections>> {
+  static constexpr int copy_batch = chunk_length;
+
+  const problem<prepared_detections>& costs;
+  const cost_transform& read;
+
+  /// To a first attempt, with more queries than targets, and all class costs stored.
+  KUHN_DEVICE bool applies() const {
+    return read.kind == cost_transform::stage::as_given && costs.is_transposed &&
+           costs.matrix.has_all_kinds;
+  }
+  KUHN_DEVICE static bool has_contiguous_rows() { return false; }
+
+  KUHN_DEVICE target_line prepare(std::int32_t target) const {
+    const prepared_detections& made = costs.matrix;
+    const detection_tables& tables = made.tables;
+    return {made.source.rule,
+            one_lane::load_box(tables.target_boxes + target, tables.target_stride),
+            tables.query_boxes,
+            tables.class_costs_of(tables.kind_of_col[target]),
+            tables.query_stride,
+            made.ceiling(),
+            read.factor_as<float>(),
+            invalid_cost_for(read)};
+  }
 };
 
 }  // namespace kuhn::detail::gpu

@@ -72,8 +72,8 @@ KUHN_ISA KUHN_INLINE floats focal_term(const detection_cost& rule, floats logit)
          product(alpha, focal_part(present, absent, rule.focal_gamma));
 }
 
-/// A query's softmax. Give every logit to `see`, and then each to `add` in the classes' order. The
-/// sum is then NaN if a logit is NaN or plus infinity, or if all are minus infinity.
+/// A query's largest logit, and the sum of `exponential(logit - peak)`. The sum is NaN if a logit
+/// is NaN or plus infinity, or if all are minus infinity.
 struct softmax {
   floats peak;
   floats sum;
@@ -82,9 +82,13 @@ struct softmax {
 KUHN_ISA KUHN_INLINE softmax empty_softmax() {
   return {splat(static_cast<float>(-infinity)), splat(0.0F)};
 }
-KUHN_ISA KUHN_INLINE void see(softmax& all, floats logit) { all.peak = max(logit, all.peak); }
-KUHN_ISA KUHN_INLINE void add(softmax& all, floats logit) {
-  all.sum = all.sum + exponential(logit - all.peak);
+
+/// So that as many GPU lanes can share it, the sum has 8 parts. Part k adds the classes k, k + 8
+/// and so on, in order.
+inline constexpr int softmax_parts = 8;
+
+KUHN_ISA KUHN_INLINE floats sum_of_parts(const floats (&part)[softmax_parts]) {
+  return ((part[0] + part[1]) + (part[2] + part[3])) + ((part[4] + part[5]) + (part[6] + part[7]));
 }
 
 /// Weighted. The focal term does not use `all`.

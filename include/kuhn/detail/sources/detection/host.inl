@@ -14,11 +14,17 @@ KUHN_ISA inline bool prepare_queries(const prepared_detections& costs, std::int3
   for (std::int32_t at = 0; at < detection_block; at += lanes<float>) {
     softmax all = empty_softmax();
     for (std::int64_t label = 0; label < classes; ++label) {
-      see(all, load(all_logits + label * detection_block + at));
+      all.peak = max(load(all_logits + label * detection_block + at), all.peak);
     }
-    for (std::int64_t label = 0; label < classes; ++label) {
-      add(all, load(all_logits + label * detection_block + at));
+    floats parts[softmax_parts];
+    for (int part = 0; part < softmax_parts; ++part) {
+      floats sum = splat(0.0F);
+      for (std::int64_t label = part; label < classes; label += softmax_parts) {
+        sum = sum + exponential(load(all_logits + label * detection_block + at) - all.peak);
+      }
+      parts[part] = sum;
     }
+    all.sum = sum_of_parts(parts);
     floats canary = expose(splat(0.0F), all.sum);
     for (std::int32_t kind = 0; kind < kinds; ++kind) {
       float* const entry = tables.class_costs_of(kind) + first + at;

@@ -23,7 +23,7 @@ struct detection_tables {
   std::int32_t* label_of_kind;
   std::int32_t* label_of_col;
   float* class_costs;            ///< [stored_kinds, query_stride]
-  one_lane::softmax* softmaxes;  ///< Only if some kinds may not be stored.
+  one_lane::softmax* softmaxes;  ///< If asked for, or if some kinds may not be stored.
 
   detection_tables() = default;
 
@@ -32,7 +32,7 @@ struct detection_tables {
   template <class Arena>
   KUHN_HOST_DEVICE KUHN_INLINE detection_tables(Arena& memory, const detection_costs& costs,
                                                 const batch_shape& shape, std::int32_t most_kinds,
-                                                std::int32_t spare)
+                                                std::int32_t spare, bool keeps_softmaxes = false)
       : query_stride(shape.rows + spare), target_stride(shape.cols + spare) {
     const std::int32_t kinds =
         lesser(shape.cols / costs.rule.target_repeats, costs.predicted.classes);
@@ -44,7 +44,7 @@ struct detection_tables {
     label_of_col = memory.template take<std::int32_t>(shape.cols);
     class_costs = memory.template take<float>(std::size_t{1} * stored_kinds * query_stride);
     const bool needs_softmaxes =
-        stored_kinds < kinds && costs.rule.class_term == class_term::softmax;
+        (keeps_softmaxes || stored_kinds < kinds) && costs.rule.class_term == class_term::softmax;
     softmaxes = needs_softmaxes ? memory.template take<one_lane::softmax>(shape.rows) : nullptr;
   }
 
@@ -71,6 +71,8 @@ struct prepared_detections {
   detection_tables tables;
   const detection_outputs* out;
   detection_faults faults;
+  /// Whether every kind's class costs are stored. Only the device sets this.
+  bool has_all_kinds = false;
 
   KUHN_HOST_DEVICE float ceiling() const {
     return faults.has_bad_target != 0 ? bad_target_cost : bad_query_cost;
