@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Runs an nvcc command, and fails if its PTX could flush or approximate a cost."""
+"""Fails if an instruction in a PTX file could flush or approximate a cost."""
 
 import re
-import subprocess
 import sys
+
+from ptx import read_functions
 
 INEXACT = re.compile(r"\.(ftz|approx|full)\b")
 # Zero and every subnormal lie on the same side of a constant whose exponent is not zero.
@@ -11,8 +12,7 @@ NORMAL_CONSTANT = re.compile(r"0f(?![08]0[0-7])[0-9A-F]{8}")
 
 
 def inexact_instructions(kernel):
-    lines = [line.strip().rstrip(";") for line in kernel.splitlines()]
-    instructions = [re.split(r"[\s,]+", line) for line in lines if "%" in line]
+    instructions = [each.words for each in kernel.instructions]
     as_bits = {words[2] for words in instructions if words[0] == "mov.b32" and "%r" in words[1]}
     # The one float parameter is the sign, 1 or -1, which any conversion keeps.
     signs = {words[1] for words in instructions if words[0] == "ld.param.f32"}
@@ -26,19 +26,17 @@ def inexact_instructions(kernel):
         return name.startswith("cvt") and (source in signs or is_key)
 
     return [
-        " ".join(words)
-        for words in instructions
-        if any(map(INEXACT.search, words[:2])) and not is_harmless(*words)
+        each
+        for each in kernel.instructions
+        if INEXACT.search(each.words[0]) and not is_harmless(*each.words)
     ]
 
 
 def main():
-    command = [*sys.argv[1:], "-ptx", "-o", "/dev/stdout"]
-    ptx = subprocess.run(command, check=True, text=True, stdout=subprocess.PIPE).stdout
-    kernels = re.split(r"\.(?:entry|func) ", ptx)[1:]
-    faults = [(kernel, line) for kernel in kernels for line in inexact_instructions(kernel)]
-    for kernel, line in faults:
-        print(line, "in", kernel.partition("(")[0])
+    kernels = read_functions(sys.argv[1])
+    faults = [(kernel, each) for kernel in kernels for each in inexact_instructions(kernel)]
+    for kernel, each in faults:
+        print(*each.words, "at", each.source, "in", kernel.name)
     print(f"{len(faults)} inexact instructions in {len(kernels)} functions")
     return 1 if faults or not kernels else 0
 
