@@ -27,6 +27,14 @@ if(KUHN_CUDA)
   enable_language(CUDA)
 endif()
 
+# The stand-in runtime (tests/standin) runs the kernels on the CPU, with no nvcc.
+find_package(CUDAToolkit QUIET)
+if(CUDAToolkit_FOUND AND LINUX AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(can_build_standin ON)
+else()
+  set(can_build_standin OFF)
+endif()
+
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_EXTENSIONS OFF)
 

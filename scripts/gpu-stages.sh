@@ -9,7 +9,7 @@ mapfile -t peer_wheels < <(grep '==' "$root/benchmarks/python/requirements-cuda.
 
 prepare() {
   rm -rf "$deps"
-  # Configuring fetches Catch2 and Google Benchmark.
+  # Configuring fetches Catch2, Google Benchmark and nlohmann_json.
   cmake --preset gpu -B "$deps/configured" -DKUHN_CUDA=OFF --no-warn-unused-cli >/dev/null
   rm -rf "$deps/configured"
   "$python" -m pip download --quiet --no-deps --only-binary=:all: ${1:+--python-version "$1"} \
@@ -36,7 +36,7 @@ stage_build() {
   CUDAARCHS=${CUDAARCHS:-$(architecture)} cmake --preset gpu
   # With -k, a program that does not compile leaves the others' stages able to run.
   cmake --build "$build" --parallel "$cores" \
-    --target gpu_tests gpu_fuzzer compare_profile device_bench "${examples[@]}" -- -k 0
+    --target gpu_tests gpu_fuzzer compare_profile main_job device_bench "${examples[@]}" -- -k 0
 }
 
 install_offline() {
@@ -108,6 +108,9 @@ stage_python() {
   PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 "$python" -m pytest -q -rfEs --tb=short --durations 5 -m gpu \
     $(grep -l 'mark\.gpu' python/tests/test_*.py)
 }
+
+# As a list, which the report keeps.
+stage_main_job() { "$build/benchmarks/main_job" | sed 's/^/- /'; }
 
 stage_peers() { peers --limit 20; }
 

@@ -136,6 +136,15 @@ std::optional<std::string> find_gpu() {
   return properties.name;
 }
 
+answer device_answer(const workload& work) {
+  return std::visit(
+      [&](const auto& costs) {
+        const device_array device_costs(costs);
+        return answer(kuhn::assign(work.view(device_costs.data())).to_host());
+      },
+      work.costs);
+}
+
 trial round_trip_trial(const workload& work) {
   return std::visit(
       [&](const auto& costs) {

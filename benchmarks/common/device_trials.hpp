@@ -13,6 +13,9 @@ namespace bench {
 /// The current device's name, or nothing if there is none. A driver that is too old throws.
 std::optional<std::string> find_gpu();
 
+/// One call, with no clock and no warming up.
+answer device_answer(const workload& work);
+
 /// One copy to the host, the baseline solver, and one copy back.
 trial round_trip_trial(const workload& work);
 

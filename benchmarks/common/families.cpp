@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <map>
 
 namespace bench {
 namespace {
@@ -79,11 +80,6 @@ cost_array squared_distances(const std::vector<point<Dimensions>>& from,
                          [&](int row, int col) { return squared_distance(from[row], to[col]); });
 }
 
-struct box {
-  point<2> centre;
-  point<2> size;
-};
-
 std::vector<box> scatter_boxes(rng& random, int count, double typical_size) {
   const auto side = [&] {
     return std::clamp(typical_size * std::exp(0.7 * draw_normal(random)), 0.005, 0.9);
@@ -116,6 +112,13 @@ double l1_distance(const box& a, const box& b) {
     sum += std::abs(a.centre[axis] - b.centre[axis]) + std::abs(a.size[axis] - b.size[axis]);
   }
   return sum;
+}
+
+/// A query's probability for one class. Most are near 0.
+double draw_score(rng& random) { return draw_beta(random, 0.3, 3); }
+
+double detr_cost(const box& query, const box& target, double score) {
+  return 5 * l1_distance(query, target) - 2 * overlap_of(query, target).generalised_iou - score;
 }
 
 }  // namespace
@@ -182,11 +185,22 @@ cost_array detr(rng& random, int rows, int cols) {
     for (box& target : targets) target.centre[axis] = spot + 0.15 * draw_normal(random);
   }
   const auto scores =
-      make_cloud<classes>(rows, [&](int, std::size_t) { return draw_beta(random, 0.3, 3); });
+      make_cloud<classes>(rows, [&](int, std::size_t) { return draw_score(random); });
   const auto class_of = repeat(cols, [&] { return draw_below(random, classes); });
   return tabulate<float>(rows, cols, [&](int row, int col) {
-    return 5 * l1_distance(queries[row], targets[col]) -
-           2 * overlap_of(queries[row], targets[col]).generalised_iou - scores[row][class_of[col]];
+    return detr_cost(queries[row], targets[col], scores[row][class_of[col]]);
+  });
+}
+
+cost_array detr_against(rng& random, int rows, const std::vector<labelled_box>& targets) {
+  const auto queries = scatter_boxes(random, rows, 0.15);
+  std::map<int, std::vector<double>> scores;
+  for (const labelled_box& target : targets) {
+    std::vector<double>& of_label = scores[target.label];
+    if (of_label.empty()) of_label = repeat(rows, [&] { return draw_score(random); });
+  }
+  return tabulate<float>(rows, static_cast<int>(targets.size()), [&](int row, int col) {
+    return detr_cost(queries[row], targets[col].place, scores[targets[col].label][row]);
   });
 }
 

@@ -1,6 +1,7 @@
 // Seeded generators of the cost matrices that the benchmarks solve.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <random>
 #include <variant>
@@ -32,6 +33,20 @@ cost_array rank_one(rng& random, int rows, int cols);
 cost_array detr(rng& random, int rows, int cols);
 /// 1 - IoU of tracks against jittered detections. Nearly every cost is 1.
 cost_array tracking(rng& random, int rows, int cols);
+
+/// In fractions of the image's width and height.
+struct box {
+  std::array<double, 2> centre;
+  std::array<double, 2> size;
+};
+
+struct labelled_box {
+  box place;
+  int label;
+};
+
+/// DETR's matching cost of generated queries (rows) against these targets.
+cost_array detr_against(rng& random, int rows, const std::vector<labelled_box>& targets);
 
 /// The number of objects in an image, distributed like COCO's.
 int target_count(rng& random);

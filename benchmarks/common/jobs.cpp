@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <filesystem>
 #include <iostream>
 #include <string>
 #include <utility>
+
+#include "coco.hpp"
 
 namespace bench {
 namespace {
@@ -42,9 +43,7 @@ job generated(const settings& chosen, family kind, shape full) {
   return {name, make, std::min(size.rows, size.cols) > 1024};
 }
 
-}  // namespace
-
-std::vector<job> batch_jobs(const settings& chosen) {
+std::vector<job> generated_batches(const settings& chosen) {
   const int images = scaled_count(chosen, 96);
   const int queries = scaled_side(chosen, 300);
   return {{"ragged_detr_" + std::to_string(images) + 'x' + std::to_string(queries) + "xT",
@@ -56,8 +55,27 @@ std::vector<job> batch_jobs(const settings& chosen) {
           generated(chosen, {"uniform", uniform}, {10'000, 8, 8})};
 }
 
+}  // namespace
+
+std::vector<job> batch_jobs(const settings& chosen) {
+  std::vector<job> jobs = generated_batches(chosen);
+  if (!std::filesystem::exists(coco_file())) {
+    std::cerr << "Skipping COCO's boxes: set KUHN_DATA to the folder that holds "
+              << coco_file().filename().string() << '\n';
+    return jobs;
+  }
+  const int layers = scaled_count(chosen, 6);
+  const int images = scaled_count(chosen, 16);
+  const int queries = scaled_side(chosen, 300);
+  jobs.insert(
+      jobs.begin(),
+      {"coco_detr_" + std::to_string(layers * images) + 'x' + std::to_string(queries) + "xT",
+       [=](rng& random) { return make_coco_detr(random, layers, images, queries); }});
+  return jobs;
+}
+
 std::vector<job> tuning_jobs(const settings& chosen) {
-  std::vector<job> jobs = batch_jobs(chosen);
+  std::vector<job> jobs = generated_batches(chosen);
   if (chosen.is_smoke_test) return {jobs.front()};
   for (const int side : {16, 32, 64}) {
     jobs.push_back(generated(chosen, {"uniform", uniform}, {2048, side, side}));
@@ -90,8 +108,7 @@ std::vector<job> large_jobs(const settings& chosen) {
 }
 
 std::vector<job> or_library_jobs(const settings& chosen) {
-  const char* given = std::getenv("KUHN_DATA");
-  const auto folder = std::filesystem::path(given != nullptr ? given : KUHN_DEFAULT_DATA) / "orlib";
+  const auto folder = data_folder() / "orlib";
   if (!std::filesystem::is_directory(folder)) {
     std::cerr << "Skipping the OR-Library files: set KUHN_DATA to the folder that holds orlib/\n";
     return {};

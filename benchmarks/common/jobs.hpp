@@ -7,10 +7,10 @@
 
 namespace bench {
 
-/// Batches as training code has them.
+/// Batches as training code has them. The first is the main job on COCO's boxes, if they are there.
 std::vector<job> batch_jobs(const settings& chosen);
 
-/// Those batches, and the sizes between them at which the device changes its groups.
+/// The generated batches, and the sizes between them at which the device changes its groups.
 std::vector<job> tuning_jobs(const settings& chosen);
 
 /// One square problem of each family, at sides of 16, 64, 256 and so on.

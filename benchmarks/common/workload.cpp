@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <limits>
@@ -56,23 +57,34 @@ workload make_batch(rng& random, generator family, int count, int rows, int cols
   return work;
 }
 
-workload make_ragged_detr(rng& random, int count, int queries) {
-  workload work{count, queries};
-  for (int problem = 0; problem < count; ++problem) {
-    work.col_counts.push_back(target_count(random));
-    work.cols = std::max(work.cols, work.col_counts.back());
-  }
+workload make_ragged(int rows, const std::vector<std::int32_t>& col_counts,
+                     const std::function<cost_array(int)>& costs_of) {
+  workload work{static_cast<int>(col_counts.size()), rows, 0, col_counts};
+  for (const int cols : col_counts) work.cols = std::max(work.cols, cols);
   // A solver that used the padding would fail, or get a total that is not a number.
-  std::vector<float> padded(work.offset_of(count), std::numeric_limits<float>::quiet_NaN());
+  std::vector<float> padded(work.offset_of(work.count), std::numeric_limits<float>::quiet_NaN());
   float* row_start = padded.data();
-  for (const int targets : work.col_counts) {
-    const auto costs = std::get<std::vector<float>>(detr(random, queries, targets));
-    for (std::ptrdiff_t row = 0; row < queries; ++row, row_start += work.cols) {
-      std::copy_n(costs.begin() + row * targets, targets, row_start);
+  for (int problem = 0; problem < work.count; ++problem) {
+    const int cols = col_counts[problem];
+    const auto costs = std::get<std::vector<float>>(costs_of(problem));
+    for (std::ptrdiff_t row = 0; row < rows; ++row, row_start += work.cols) {
+      std::copy_n(costs.begin() + row * cols, cols, row_start);
     }
   }
   work.costs = std::move(padded);
   return work;
+}
+
+workload make_ragged_detr(rng& random, int count, int queries) {
+  std::vector<std::int32_t> counts(count);
+  for (std::int32_t& targets : counts) targets = target_count(random);
+  return make_ragged(queries, counts,
+                     [&](int problem) { return detr(random, queries, counts[problem]); });
+}
+
+std::filesystem::path data_folder() {
+  const char* given = std::getenv("KUHN_DATA");
+  return given != nullptr ? given : KUHN_DEFAULT_DATA;
 }
 
 workload read_or_library(const std::string& path, double published_optimum) {

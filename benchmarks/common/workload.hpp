@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -69,8 +71,15 @@ kuhn::outputs pairs_and_status(IndexPointer pair_row, IndexPointer pair_col, Sta
 
 workload make_batch(rng& random, generator family, int count, int rows, int cols);
 
+/// Pads the float costs that `costs_of(problem)` gives, which is called for each problem in turn.
+workload make_ragged(int rows, const std::vector<std::int32_t>& col_counts,
+                     const std::function<cost_array(int)>& costs_of);
+
 /// `detr` problems with `target_count` columns each.
 workload make_ragged_detr(rng& random, int count, int queries);
+
+/// Where real inputs are looked for: `$KUHN_DATA`, or else `shared/data` beside the checkout.
+std::filesystem::path data_folder();
 
 /// One of J. E. Beasley's OR-Library files.
 workload read_or_library(const std::string& path, double published_optimum);
