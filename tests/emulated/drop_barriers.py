@@ -20,6 +20,8 @@ from pathlib import Path
 PRIMITIVES = {"__syncthreads", "__syncwarp", "sync"}
 # A function with a defaulted `call_site` makes each of its callers a barrier of its own.
 FORWARDER = re.compile(r"(\w+)\([^(){};]*call_site \w+ = \{\}")
+# Lanes' exchanges share a name with a group's barrier.
+LANES = ("lanes().", "lanes_.")
 DECLARATION = re.compile(r"\s*(const\s*)?\{")
 
 
@@ -50,7 +52,10 @@ def barriers_in(folder):
             # Definitions are no sites, and nor are the calls in them that pass a site on.
             if re.search(r"site\b", text[text.rfind("\n", 0, call.start()) : end]):
                 continue
-            if DECLARATION.match(text, end):
+            if DECLARATION.match(text, end) or text.endswith(LANES, 0, call.start()):
+                continue
+            # So may a function's parameter, as in `Settle settle`.
+            if f"{call[1].capitalize()} {call[1]}" in text and text[call.start() - 1] != ".":
                 continue
             first, last = (text.count("\n", 0, at) + 1 for at in (call.start(), end))
             lines = [f"{path}:{line}" for line in range(first, last + 1)]

@@ -37,6 +37,40 @@ TEST_CASE("A block's auction keeps to a limit, which may leave rows out") {
   }
 }
 
+TEST_CASE("An auction on integers leaves whole prices, from which a limit's duals can be told") {
+  const scoped_tuning tuned(with_bid_rounds(0, blocks_of(32)));
+  job call = by_auction(job_of(family::rank_one, 8, 19, 22, cost_type::i32));
+  call.options.cost_limit = -204.7;
+  check_contract(call);
+}
+
+TEST_CASE("A repair may bring back a row that the limit had left out") {
+  const scoped_tuning tuned(with_bid_rounds(3, blocks_of(32)));
+  dice random(115);  // Under one problem in a hundred does so.
+  const matrix costs = ordinary_costs(random, cost_type::i32, 15, 16, family::crowded);
+  check_contract(by_auction(make_job(cost_type::i32, {costs}, with_limit(-0.7))));
+}
+
+TEST_CASE("A block starts again without an auction whose prices dwarf the matched costs") {
+  const scoped_tuning tuned(blocks_of(32));
+  for (const cost_type type : {cost_type::f32, cost_type::f64}) {
+    // The diagonal is the best matching, though no row's best choice.
+    matrix costs(12, 14);
+    for (int row = 0; row < costs.rows; ++row) {
+      for (int col = 0; col < costs.cols; ++col) {
+        costs(row, col) = row == col ? 0x1p-40L : (row - costs.rows) * (row - col);
+      }
+    }
+    const job call = by_auction(make_job(type, {costs}));
+    check_contract(call);
+    const job plain = by_method(method::shortest_paths, call);
+    CHECK(agrees_with(solve(call), solve(plain)));
+#if defined(KUHN_STANDIN)
+    CHECK(work_done_for(call).block_barriers > work_done_for(plain).block_barriers);
+#endif
+  }
+}
+
 /// Crowded costs, in which the first `rows` rows have only `cols` columns that are not `unwanted`.
 job short_of_columns(cost_type type, int rows, int cols, number unwanted) {
   job call = by_auction(job_of(family::rank_one, 3, 14, 16, type));

@@ -111,6 +111,11 @@ TEST_CASE("A multi-block group handles retries, limits, forbidden pairs and fail
   }
 }
 
+TEST_CASE("A multi-block group takes problems of one size in turn") {
+  const scoped_tuning tuned(changed(&tuning::most_multi_block_groups, 1, small_groups()));
+  check_contract(job_of(family::uniform, 2, 9, 9));
+}
+
 TEST_CASE("A multi-block group finds that rows are short of columns, whatever its prices") {
   const scoped_tuning tuned(small_groups());
   job call = by_auction(job_of(family::points, 1, 12, 12));

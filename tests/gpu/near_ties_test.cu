@@ -22,8 +22,8 @@ TEST_CASE("Near ties are settled exactly by bids and by searches") {
 }
 
 TEST_CASE("Near ties are settled exactly among the prices that an auction leaves") {
-  const scoped_tuning tuned(blocks_of(32));
-  check_contract(by_auction(near_ties(24, 8, 12, 1)));
+  const scoped_tuning tuned(with_bid_rounds(0, blocks_of(32)));
+  check_contract(by_auction(near_ties(100, 9, 10, 1)));
 }
 
 TEST_CASE("Near ties are settled exactly among the smallest floats and the largest") {
