@@ -46,8 +46,8 @@ struct tuning {
   /// The tile of a ragged batch whose padded size does not fit. The L1 cache keeps the rest.
   std::int64_t ragged_tile_bytes = 32 << 10;
   /// Computed costs, and a multi-block group's strided ones, are copied up to this size a call,
-  /// under 2 GB.
-  std::int64_t computed_copy_bytes = 256 << 20;
+  /// under 2 GB. This holds 8192 by 8192 floats with their padding.
+  std::int64_t computed_copy_bytes = 257 << 20;
   /// The most blocks that get a share of the workspace. They take the problems in turn.
   std::int32_t most_storage_slots = 1024;
 
