@@ -37,9 +37,9 @@ TEST_CASE("A block's auction keeps to a limit, which may leave rows out") {
   }
 }
 
-TEST_CASE("An auction on integers leaves whole prices, from which a limit's duals can be told") {
+TEST_CASE("An auction on integers leaves whole prices, as a limit's duals need", "[slow]") {
   const scoped_tuning tuned(with_bid_rounds(0, blocks_of(32)));
-  job call = by_auction(job_of(family::rank_one, 8, 19, 22, cost_type::i32));
+  job call = by_auction(job_of(family::rank_one, 60, 19, 22, cost_type::i32));
   call.options.cost_limit = -204.7;
   check_contract(call);
 }

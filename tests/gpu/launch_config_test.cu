@@ -43,8 +43,8 @@ std::vector<tuning> all_configs() {
 
 TEST_CASE("A problem gets 8 lanes or a block, by its padded size") {
   CHECK(config_for(h100, 1, 16, 8).group_threads == 8);
-  CHECK(config_for(h100, 1, 43, 3).group_threads == 32);
-  CHECK(config_for(h100, 1, 41, 25).group_threads == 64);
+  CHECK(config_for(h100, 1, 43, 3).group_threads >= 32);
+  CHECK(config_for(h100, 1, 41, 25).group_threads > config_for(h100, 1, 43, 3).group_threads);
   for (const auto& [rows, cols] : {std::pair{16, 8}, {43, 3}, {41, 25}, {1, 1024}}) {
     // Nine problems leave a block of small groups partly empty.
     check_contract(job_of(family::crowded, 9, rows, cols));

@@ -21,9 +21,9 @@ TEST_CASE("Near ties are settled exactly by bids and by searches") {
   }
 }
 
-TEST_CASE("Near ties are settled exactly among the prices that an auction leaves") {
+TEST_CASE("Near ties are settled exactly among the prices that an auction leaves", "[slow]") {
   const scoped_tuning tuned(with_bid_rounds(0, blocks_of(32)));
-  check_contract(by_auction(near_ties(100, 9, 10, 1)));
+  check_contract(by_auction(near_ties(600, 9, 10, 1)));
 }
 
 TEST_CASE("Near ties are settled exactly among the smallest floats and the largest") {

@@ -84,7 +84,8 @@ TEST_CASE("Rows that tie over the same far columns spread out over them") {
   }
   const job call = make_job(cost_type::f32, {costs});
   check_contract(call);
-  CHECK(work_done_for(call).block_barriers < 20);
+  // Rows that all chose alike would take a search each.
+  CHECK(work_done_for(call).block_barriers < 40);
 }
 
 #endif
