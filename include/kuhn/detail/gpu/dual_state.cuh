@@ -88,11 +88,11 @@ struct dual_state : matching {
     return evicted;
   }
 
-  /// The same, but that row is left free.
-  KUHN_DEVICE std::int32_t evict(std::int32_t row, std::int32_t col) const {
-    const std::int32_t evicted = take(row, col);
-    if (evicted != unmatched) col_of_row[evicted] = unmatched;
-    return evicted;
+  /// Gives `col` to `row`, and frees `holder`, which had it, unless that is `unmatched`.
+  KUHN_DEVICE void replace(std::int32_t holder, std::int32_t row, std::int32_t col) const {
+    row_of_col[col] = row;
+    col_of_row[row] = col;
+    if (holder != unmatched) col_of_row[holder] = unmatched;
   }
 
   /// Swaps the sides. An unmatched column is then a row that was dropped at a limit of 0.

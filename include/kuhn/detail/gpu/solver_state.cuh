@@ -11,7 +11,7 @@ namespace kuhn::detail::gpu {
 
 /// A row's latest bid.
 template <class Line>
-struct bid {
+struct alignas(16) bid {
   Line price;
   /// Of the column that the row bids for or holds.
   Line cost;

@@ -16,6 +16,12 @@ struct alignas(16) chunk {
 
   KUHN_DEVICE T& operator[](int step) { return items[step]; }
   KUHN_DEVICE T operator[](int step) const { return items[step]; }
+  /// For a step that is not a constant: indexing by one would move the chunk out of registers.
+  KUHN_DEVICE T pick(int step) const {
+    const T early = (step & 1) != 0 ? items[1] : items[0];
+    const T late = (step & 1) != 0 ? items[3] : items[2];
+    return (step & 2) != 0 ? late : early;
+  }
 };
 
 KUHN_HOST_DEVICE constexpr std::int32_t chunks_in(std::int32_t count) {

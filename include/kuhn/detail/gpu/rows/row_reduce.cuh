@@ -41,7 +41,7 @@ struct all_columns {
   const Line* price;
   std::int32_t count;
 
-  KUHN_DEVICE std::int32_t col(std::int32_t at) const { return lesser(at, count - 1); }
+  KUHN_DEVICE static std::int32_t col(std::int32_t at) { return at; }
   KUHN_DEVICE static Line seen_cost(Line cost, std::int32_t /*row*/, std::int32_t /*at*/) {
     return cost;
   }
@@ -56,9 +56,10 @@ template <class Line>
 struct row_minimum {
   Line best;
   Line second;
-  /// The best column's position and cost, if `best` is below infinity.
+  /// The best column's position, cost and price, if `best` is below infinity.
   std::int32_t at;
   Line cost;
+  Line price;
 };
 
 /// The base-2 logarithm of the threads for each row: as many as there are to spare, while each
@@ -73,16 +74,29 @@ KUHN_DEVICE std::int32_t row_shift(const Group& group, const Lines& lines, std::
 }
 
 template <class Columns, class Line>
-KUHN_DEVICE Line lowest_value(const Columns& columns, std::int32_t row, std::int32_t index,
-                              chunk<Line> values, const chunk<Line>& prices) {
+KUHN_DEVICE chunk<Line> values_of(const Columns& columns, std::int32_t row, std::int32_t index,
+                                  chunk<Line> costs, const chunk<Line>& prices) {
 #pragma unroll
   for (int step = 0; step < chunk_length; ++step) {
-    const Line seen = columns.seen_cost(values[step], row, index * chunk_length + step);
-    values[step] = add_down(seen, prices[step]);
+    const Line seen = columns.seen_cost(costs[step], row, index * chunk_length + step);
+    costs[step] = add_down(seen, prices[step]);
   }
+  return costs;
+}
+
+template <class Line>
+KUHN_DEVICE Line lowest_of(const chunk<Line>& values) {
   // Padding comes last, and an invalid cost makes its value NaN, which `min` skips on the left.
   const Line early = ieee::min(values[1], values[0]);
   return ieee::min(ieee::min(values[3], values[2]), early);
+}
+
+template <class Line>
+KUHN_DEVICE Line second_lowest_of(const chunk<Line>& values) {
+  const Line early = ieee::min(values[1], values[0]);
+  const Line late = ieee::min(values[3], values[2]);
+  const Line loser = ieee::min(ieee::max(values[3], values[2]), ieee::max(values[1], values[0]));
+  return ieee::min(ieee::max(late, early), loser);
 }
 
 /// Leaves in `partials` the lowest chunks that each row's warps found, row by row. Returns the
@@ -118,7 +132,7 @@ KUHN_DEVICE std::int32_t scan_lines(const Group& group, const Lines& lines, cons
       Line lows[batch];
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
-        lows[step] = lowest_value(columns, row, indices[step], costs[step], prices[step]);
+        lows[step] = lowest_of(values_of(columns, row, indices[step], costs[step], prices[step]));
       }
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
@@ -143,40 +157,25 @@ KUHN_DEVICE std::int32_t scan_lines(const Group& group, const Lines& lines, cons
 template <class Source, class Columns, class Line>
 KUHN_DEVICE row_minimum<Line> look_inside(const Source& source, const Columns& columns,
                                           std::int32_t row, const two_lowest<Line>& chunks) {
-  row_minimum<Line> found{chunks.first.best, chunks.second, 0, 0};
-  if (!is_finite(found.best)) return found;
-  // Going by `first ^ step` visits the chunk in the order that the row prefers.
-  const std::int32_t first =
-      Columns::spreads_ties ? col_of_rank(row >> chunk_shift, chunks.first.rank) * chunk_length +
-                                  (row & (chunk_length - 1))
-                            : static_cast<std::int32_t>(chunks.first.rank) * chunk_length;
-  std::int32_t cols[chunk_length];
-  Line costs[chunk_length];
-  Line values[chunk_length];
+  const Line best = chunks.first.best;
+  if (!is_finite(best)) return {best, best, 0, best, 0};
+  const std::int32_t index = Columns::spreads_ties ? col_of_rank(row >> chunk_shift, chunks.first.rank)
+                                                   : static_cast<std::int32_t>(chunks.first.rank);
+  const chunk<Line> prices = chunk_at(columns.price, index);
+  chunk<Line> costs[1];
+  source.with_lines([&](const auto& lines) { columns.load(lines, row, {index}, costs); });
+  const chunk<Line> values = values_of(columns, row, index, costs[0], prices);
+
+  // Among equals, the one whose step differs least from the row's own.
+  const int own_step = Columns::spreads_ties ? row & (chunk_length - 1) : 0;
+  int difference = chunk_length - 1;
 #pragma unroll
   for (int step = 0; step < chunk_length; ++step) {
-    cols[step] = columns.col(first ^ step);
-    values[step] = columns.price[first ^ step];
+    if (ieee::is_equal(values[step], best)) difference = lesser(step ^ own_step, difference);
   }
-  source.with_lines([&](const auto& lines) { lines.load(row, cols, costs); });
-#pragma unroll
-  for (int step = 0; step < chunk_length; ++step) {
-    values[step] = add_down(columns.seen_cost(costs[step], row, first ^ step), values[step]);
-  }
-  int best = 0;
-#pragma unroll
-  for (int step = chunk_length - 1; step >= 0; --step) {
-    const bool is_best = ieee::is_equal(values[step], found.best);
-    best = is_best ? step : best;
-    found.cost = is_best ? costs[step] : found.cost;
-  }
-#pragma unroll
-  for (int step = 0; step < chunk_length; ++step) {
-    found.second =
-        ieee::min(step == best ? static_cast<Line>(infinity) : values[step], found.second);
-  }
-  found.at = first ^ best;
-  return found;
+  const int step = difference ^ own_step;
+  return {best, ieee::min(second_lowest_of(values), chunks.second), index * chunk_length + step,
+          costs[0].pick(step), prices.pick(step)};
 }
 
 /// Scans with all threads, and after a barrier calls `finish(minimum, row)` with a thread for each

@@ -68,9 +68,9 @@ class bidding {
     for_each_own(group_, count, [&](std::int32_t at) {
       const std::int32_t row = rows[at];
       const std::int32_t col = state_.note[row].next_col;
+      const bid<Line> own = state_.bids[row];
       if (col == unmatched) return;
-      const std::int32_t loser =
-          wins_claim(state_, col, state_.bids[row].key) ? buy(row, col, cap) : row;
+      const std::int32_t loser = wins_claim(state_, col, own.key) ? buy(row, col, own, cap) : row;
       if (loser != unmatched) state_.queue.push(loser);
     });
     state_.queue.close(group_);
@@ -91,40 +91,41 @@ class bidding {
  private:
   template <class Terms>
   KUHN_DEVICE void place_bid(const Terms& terms, const row_minimum<Line>& found, std::int32_t row) {
+    const std::int32_t held = state_.col_of_row[row];
     const bool wants_one = ieee::is_less(found.best, high_limit_) || !is_valid_cost(found.best);
     const bool gives_up = !wants_one && !is_plus_infinity(state_.limit);
-    const auto bid_for = [&](std::int32_t col, Line cost) {
+    const auto bid_for = [&](std::int32_t col, Line cost, Line old_price) {
       const Line price =
           terms.plus_epsilon(highest_price(found, col, terms.seen_cost(cost, row, col)));
-      const Line margin = ieee::subtract(price, state_.price[col]);
+      const Line margin = ieee::subtract(price, old_price);
       state_.bids[row] = {price, cost, found.best, bid_key(margin, row)};
       return wants_one && !ieee::is_less<Line>(margin, 0);
     };
     state_.note[row].next_col = unmatched;
     state_.note[row].mark = gives_up ? row_mark::dropped : row_mark::none;
 
-    const std::int32_t held = state_.col_of_row[row];
     if (held != unmatched) {
-      if (bid_for(held, lines_.at(row, held))) return;
+      if (bid_for(held, lines_.at(row, held), state_.price[held])) return;
       state_.row_of_col[held] = unmatched;
       state_.col_of_row[row] = unmatched;
     }
     if (wants_one) largest_best = ieee::max(ieee::magnitude(found.best), largest_best);
-    if (!bid_for(found.at, found.cost)) return;
+    if (!bid_for(found.at, found.cost, found.price)) return;
     state_.note[row].next_col = found.at;
     atomicMin(state_.claim + found.at, state_.bids[row].key);
   }
 
   /// Returns the row that is to bid next, if any.
-  KUHN_DEVICE std::int32_t buy(std::int32_t row, std::int32_t col, Line cap) const {
-    bid<Line>& own = state_.bids[row];
+  KUHN_DEVICE std::int32_t buy(std::int32_t row, std::int32_t col, const bid<Line>& own, Line cap) const {
     const Line before = state_.price[col];
+    const std::int32_t holder = state_.row_of_col[col];
     const Line price = ieee::min(own.price, add_down(before, cap));
     // An eviction that moves no price achieves nothing.
-    if (!ieee::is_less(before, price) && state_.row_of_col[col] != unmatched) return unmatched;
+    if (holder != unmatched && !ieee::is_less(before, price)) return unmatched;
     state_.price[col] = price;
-    own.value = add_down(own.cost, price);
-    return state_.evict(row, col);
+    state_.bids[row].value = add_down(own.cost, price);
+    state_.replace(holder, row, col);
+    return holder;
   }
 
   Group& group_;

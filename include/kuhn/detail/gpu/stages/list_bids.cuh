@@ -100,7 +100,9 @@ KUHN_DEVICE std::int32_t buy(const dual_state& state, std::int32_t row, std::int
                              double rise) {
   state.v[col] -= rise;
   state.u[row] += rise;
-  return state.evict(row, col);
+  const std::int32_t holder = state.row_of_col[col];
+  state.replace(holder, row, col);
+  return holder;
 }
 
 /// The queued rows bid. The losers and the evicted take their place.
