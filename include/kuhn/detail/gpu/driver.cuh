@@ -36,8 +36,7 @@ KUHN_DEVICE attempt solve_lines(Group& group, solver_state<Line>& state, const S
       start_from_nothing(group, state);
     }
     group.sync();
-    const Line largest_best =
-        run_exact_bids(group, state, lines, allowed.bid_rounds_for(state.rows));
+    const Line largest_best = run_exact_bids(group, state, lines, allowed);
     if (!is_finite(largest_best)) return {status::invalid_cost, 0};
     const bool has_free_rows = set_duals(group, state);
     if (is_filtered<Line> && !has_free_rows && !has_auctioned && is_plus_infinity(read.limit)) {

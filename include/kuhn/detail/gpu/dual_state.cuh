@@ -58,8 +58,8 @@ struct dual_state : matching {
   std::int32_t* offered_cols;
 
   KUHN_EITHER_SIDE
-  template <class Arena>
-  KUHN_HOST_DEVICE KUHN_INLINE constexpr dual_state(Arena& for_rows, Arena& for_cols,
+  template <class RowArena, class ColArena>
+  KUHN_HOST_DEVICE KUHN_INLINE constexpr dual_state(RowArena& for_rows, ColArena& for_cols,
                                                     std::int32_t most_rows, std::int32_t most_cols)
       : matching{for_rows.template take<std::int32_t>(most_rows),
                  for_cols.template take<std::int32_t>(most_cols),

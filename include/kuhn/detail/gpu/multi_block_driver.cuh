@@ -48,7 +48,7 @@ class multi_block_driver {
     const status opened = open();
     if (opened != status::optimal) return opened;
     const double cap = largest_bid(all_.peak);
-    const std::uint32_t last_turn = state_.queue.turn + 1 + allowed_.most_bid_rounds;
+    const std::uint32_t last_turn = state_.queue.turn + 1 + all_.allowed.bid_rounds;
     const std::int32_t free_rows =
         run_list_bids(all_, {0, 0, cap, 0, last_turn}, queue_free_rows(all_)).free();
     if (free_rows == 0 && !is_limit_soft()) return status::optimal;

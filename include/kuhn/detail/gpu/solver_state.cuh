@@ -34,8 +34,8 @@ struct solver_state : dual_state {
 
   /// The columns' arrays have an arena of their own, since they may not fit in shared memory.
   KUHN_EITHER_SIDE
-  template <class Arena>
-  KUHN_HOST_DEVICE KUHN_INLINE constexpr solver_state(Arena& for_rows, Arena& for_cols,
+  template <class RowArena, class ColArena>
+  KUHN_HOST_DEVICE KUHN_INLINE constexpr solver_state(RowArena& for_rows, ColArena& for_cols,
                                                       std::int32_t most_rows,
                                                       std::int32_t most_cols, std::int32_t warps)
       : dual_state(for_rows, for_cols, most_rows, most_cols),

@@ -3,26 +3,23 @@
 
 #include <cstdint>
 
-#include <kuhn/detail/support/numbers.hpp>
-
 namespace kuhn::detail::gpu {
 
 /// How long each stage goes on.
 struct work_budgets {
-  /// Rounds of exact bids after the first: the least, and one more for every 16 rows.
-  std::int16_t least_bid_rounds = 3;
-  std::int16_t most_bid_rounds = 16;
+  /// Exact bids stop after this many rounds in a row that each place under one bidder in
+  /// `bidders_per_placed`.
+  std::int16_t idle_bid_rounds = 2;
+  std::int16_t bidders_per_placed = 8;
   /// A search goes nearest first once it has offered each column this often on average.
   std::int16_t eager_passes = 8;
   /// A warp or block turns to an auction when the searches ahead are judged at more rounds.
-  std::int32_t search_rounds = 40;
-
-  KUHN_HOST_DEVICE std::int32_t bid_rounds_for(std::int32_t rows) const {
-    return lesser<std::int32_t>(least_bid_rounds + (rows >> 4), most_bid_rounds);
-  }
+  std::int16_t search_rounds = 24;
 };
 
 struct multi_block_budget {
+  /// Rounds of exact bids after the first.
+  std::int32_t bid_rounds = 16;
   /// With no more bidders than this, one block goes on alone.
   std::int32_t lone_block_bidders = 256;
   /// A search that must refresh lists more often than this is left to whole lines.
@@ -81,9 +78,9 @@ namespace schedule {
 /// What starting and ending a search costs, in its rounds.
 inline constexpr std::int32_t search_overhead_rounds = 3;
 /// The first epsilon is the prices' expected movement, halved this often.
-inline constexpr std::int32_t first_epsilon_halvings = 3;
+inline constexpr std::int32_t first_epsilon_halvings = 4;
 /// The last is the largest one over rows^2, doubled this often.
-inline constexpr std::int32_t last_epsilon_doublings = 8;
+inline constexpr std::int32_t last_epsilon_doublings = 4;
 /// Epsilon rises if so many rounds place under a fifth of the bidders, but only so often.
 inline constexpr std::int32_t rounds_per_rise = 4;
 inline constexpr std::int32_t most_rises = 6;

@@ -23,7 +23,9 @@ template <class Costs>
 struct matrix_maker {
   using matrix_type = decltype(std::declval<const Costs&>().matrix(extent{}));
 
-  KUHN_HOST_DEVICE matrix_maker(device_arena& /*for_rows*/, device_arena& /*for_cols*/,
+  KUHN_EITHER_SIDE
+  template <class RowArena>
+  KUHN_HOST_DEVICE matrix_maker(RowArena& /*for_rows*/, device_arena& /*for_cols*/,
                                 const Costs& /*costs*/, const batch_shape& /*shape*/) {}
 
   template <class Group>

@@ -83,9 +83,10 @@ class batch_launch_plan {
 
   /// Sets `config`, all but its workspace.
   launch_size arrange(launch_config& config, const card_limits& card) const {
-    config = {static_cast<std::int32_t>(row_bytes_), {}, in_workspace_, nullptr};
+    config = {row_plan_, {}, in_workspace_, nullptr};
     if (has_small_groups_) {
-      config.in_shared = {col_bytes_, tile_bytes_};
+      config.in_shared = {static_cast<std::int32_t>(col_bytes_),
+                          static_cast<std::int32_t>(tile_bytes_)};
       return {divide_up<std::int64_t>(count_, small_groups), lane_block_threads,
               static_cast<std::size_t>(small_groups * config.shared_bytes())};
     }
@@ -100,14 +101,15 @@ class batch_launch_plan {
     std::int64_t spare = card.shared_bytes_per_block / resident - system_bytes - fixed_bytes();
     if (in_workspace_.storage_bytes == 0 ||
         col_bytes_ <= lesser(spare, tuned_.shared_state_bytes)) {
-      config.in_shared.storage_bytes = col_bytes_;
+      config.in_shared.storage_bytes = static_cast<std::int32_t>(col_bytes_);
       spare -= col_bytes_;
     }
     spare = lesser(spare, tuned_.tile_bytes);
     if (tile_bytes_ <= spare) {
-      config.in_shared.tile_bytes = tile_bytes_;
+      config.in_shared.tile_bytes = static_cast<std::int32_t>(tile_bytes_);
     } else if (is_ragged_ && spare > 0) {
-      config.in_shared.tile_bytes = lesser(spare, tuned_.ragged_tile_bytes);
+      config.in_shared.tile_bytes =
+          static_cast<std::int32_t>(lesser(spare, tuned_.ragged_tile_bytes));
     }
     return {slots_, threads, block_group<>::shared_bytes + config.shared_bytes()};
   }
@@ -115,10 +117,10 @@ class batch_launch_plan {
  private:
   template <class Group, class Costs>
   void measure(const Costs& costs, const batch_shape& shape) {
-    device_arena for_rows;
+    planning_arena for_rows(row_plan_);
     device_arena for_cols;
     temp_storage<Costs>{for_rows, for_cols, costs, shape, most_warps<Group>};
-    row_bytes_ = static_cast<std::int64_t>(for_rows.used());
+    row_bytes_ = for_rows.used();
     col_bytes_ = static_cast<std::int64_t>(for_cols.used());
   }
 
@@ -131,11 +133,12 @@ class batch_launch_plan {
   std::int64_t costs_;
   bool is_ragged_;
   std::int64_t tile_bytes_;
+  arena_plan row_plan_{};
   std::int64_t row_bytes_ = 0;
   std::int64_t col_bytes_ = 0;
   bool has_small_groups_ = false;
   std::int64_t slots_ = 0;
-  storage_layout in_workspace_;
+  storage_layout<std::int64_t> in_workspace_;
 };
 
 }  // namespace kuhn::detail::gpu

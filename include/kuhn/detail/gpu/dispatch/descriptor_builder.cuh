@@ -60,7 +60,7 @@ class descriptor_builder {
   /// Returns where in the batch descriptor's inline parameters the items start, or `elsewhere` if
   /// they go to `spare`.
   template <class T, class Item>
-  std::int32_t send(batch_descriptor& batch, T* spare, Item item, cudaStream_t stream) {
+  std::int16_t send(batch_descriptor& batch, T* spare, Item item, cudaStream_t stream) {
     const auto pack = [&](unsigned char* bytes, std::int64_t first, std::int64_t count) {
       for (std::int64_t at = 0; at < count; ++at) {
         const T value = item(first + at);
@@ -71,7 +71,7 @@ class descriptor_builder {
       const std::size_t start = inline_bytes_used_;
       pack(batch.inline_data.bytes + start, 0, count_);
       inline_bytes_used_ += count_ * sizeof(T);
-      return static_cast<std::int32_t>(start);
+      return static_cast<std::int16_t>(start);
     }
     constexpr std::int64_t chunk = inline_params::capacity / sizeof(T);
     inline_params items{};
@@ -83,7 +83,7 @@ class descriptor_builder {
     return batch_descriptor::elsewhere;
   }
 
-  void send_counts(batch_descriptor& batch, count_array& counts, std::int32_t& is_inline,
+  void send_counts(batch_descriptor& batch, count_array& counts, std::int16_t& is_inline,
                    std::int32_t* spare, cudaStream_t stream) {
     if (counts.data == nullptr || counts.is_on_device) return;
     const auto count = [&](std::int64_t at) {

@@ -94,7 +94,7 @@ class multi_block_plan {
   tuning tuned_;
   std::int64_t costs_;
   std::int64_t slots_;
-  storage_layout each_;
+  storage_layout<std::int64_t> each_;
 };
 
 /// A limit that no query reports may refuse a cooperative launch. The groups then get half their

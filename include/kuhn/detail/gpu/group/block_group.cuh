@@ -38,15 +38,20 @@ class block_group {
 
   template <class Number>
   KUHN_DEVICE Number sync_and_max(Number value, std::int32_t count, call_site site = {}) {
-    const auto least = [&](auto key) { return lanes().least(key); };
-    return from_ordered_key(
-        ~combine(~ordered_key(value), ~ordered_key_t<Number>{0}, count, least, least, site));
+    using key = ordered_key_t<Number>;
+    const auto least = [&](key own) { return lanes().least(own); };
+    const key* const posted = post(~ordered_key(value), count, least, site);
+    const auto merge = [&](key so_far, std::int32_t warp) { return lesser(posted[warp], so_far); };
+    return from_ordered_key(~fold(~key{0}, count, merge, least));
   }
 
   KUHN_DEVICE std::int32_t sync_and_sum(std::int32_t value, std::int32_t count,
                                         call_site site = {}) {
     const auto sum = [&](std::int32_t own) { return static_cast<std::int32_t>(lanes().sum(own)); };
-    return combine(value, 0, count, sum, sum, site);
+    const std::int32_t* const posted = post(value, count, sum, site);
+    return fold(
+        0, count, [&](std::int32_t so_far, std::int32_t warp) { return so_far + posted[warp]; },
+        sum);
   }
 
   KUHN_DEVICE static bool sync_and_any(bool flag, call_site site = {}) {
@@ -55,20 +60,27 @@ class block_group {
 
   template <class T>
   KUHN_DEVICE T reduce(const T& value, std::int32_t count = size(), call_site site = {}) {
-    return combine(
-        value, T{}, count,
-        [&](const T& own) { return lanes().merge_spans(own, lesser(count, warp_lanes)); },
-        [&](const T& own) { return lanes().reduce(own, warps_for(count)); }, site);
+    const auto within = [&](const T& own) {
+      return lanes().merge_spans(own, lesser(count, warp_lanes));
+    };
+    const T* const posted = post(value, count, within, site);
+    const std::int32_t warps = warps_for(count);
+    T own{};
+    if (lanes().lane < warps) own = posted[lanes().lane];
+    return lanes().reduce(own, warps);
   }
 
   KUHN_DEVICE std::int32_t exclusive_sum(bool flag, std::int32_t& running,
                                          std::int32_t count = size(), call_site site = {}) {
     const std::uint32_t flags = lanes().ballot(flag);
+    const std::uint32_t* const posted =
+        post(flags, count, [](std::uint32_t own) { return own; }, site);
     // One sum gives both: the earlier warps' flags in the high half, and all flags in the low.
-    const std::uint32_t sums = combine(
-        flags, 0U, count, [](std::uint32_t own) -> std::uint32_t { return __popc(own); },
-        [&](std::uint32_t own) { return lanes().sum(lanes().lane < warp() ? own * 0x10001 : own); },
-        site);
+    const auto add = [&](std::uint32_t so_far, std::int32_t other) {
+      return so_far + __popc(posted[other]) * (other < warp() ? 0x10001U : 1U);
+    };
+    const std::uint32_t sums =
+        fold(0U, count, add, [&](std::uint32_t own) { return lanes().sum(own); });
     const std::int32_t before = running + static_cast<std::int32_t>(sums >> 16);
     running += static_cast<std::int32_t>(sums & 0xffff);
     return before + lanes().count_lower(flags);
@@ -101,22 +113,26 @@ class block_group {
     return reinterpret_cast<T*>(reduce_scratch_ + turn_);
   }
 
-  /// Each warp that has ranks below `count` posts its first lane's `within(value)`. Returns
-  /// `across` of those, where lane k brings warp k's, or `none`.
-  template <class T, class Within, class Across>
-  KUHN_DEVICE T combine(const T& value, const T& none, std::int32_t count, Within within,
-                        Across across, call_site site) {
+  /// Each warp that has ranks below `count` posts its first lane's `within(value)`.
+  template <class T, class Within>
+  KUHN_DEVICE const T* post(const T& value, std::int32_t count, Within within, call_site site) {
     T* const posted = next_scratch<T>();
-    const std::int32_t warps = warps_for(count);
-    if (warp() < warps) {
+    if (warp() < warps_for(count)) {
       const T of_the_warp = within(value);
       if (lanes().lane == 0) posted[warp()] = of_the_warp;
     }
     sync(site);
-    if (warps == 1) return posted[0];
-    T own = none;
-    if (lanes().lane < warps) own = posted[lanes().lane];
-    return across(own);
+    return posted;
+  }
+
+  /// `merge(so_far, warp)` over the warps that posted. For more than two, each lane takes one, and
+  /// `across` reduces the lanes.
+  template <class T, class Merge, class Across>
+  KUHN_DEVICE T fold(T none, std::int32_t count, Merge merge, Across across) const {
+    const std::int32_t warps = warps_for(count);
+    if (warps > 2) return across(lanes().lane < warps ? merge(none, lanes().lane) : none);
+    const T first = merge(none, 0);
+    return warps == 1 ? first : merge(first, 1);
   }
 
   std::int32_t rank_;

@@ -30,15 +30,15 @@ struct inline_params {
 };
 
 struct batch_descriptor {
-  static constexpr std::int32_t elsewhere = -1;
+  static constexpr std::int16_t elsewhere = -1;
 
   /// Counts that the host held point to their copy in the workspace, unless they are in the inline
   /// parameters.
   batch_shape shape;
   const stored_matrix<unsigned char>* matrices = nullptr;
-  std::int32_t inline_rows = elsewhere;
-  std::int32_t inline_cols = elsewhere;
-  std::int32_t inline_matrices = elsewhere;
+  std::int16_t inline_rows = elsewhere;
+  std::int16_t inline_cols = elsewhere;
+  std::int16_t inline_matrices = elsewhere;
   /// Whether any output or matrix depends on the sizes of earlier problems.
   bool needs_sums = false;
   /// If null, each group sums for itself.

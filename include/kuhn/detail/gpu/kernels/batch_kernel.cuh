@@ -8,6 +8,7 @@
 #include <kuhn/detail/gpu/driver.cuh>
 #include <kuhn/detail/gpu/group/block_group.cuh>
 #include <kuhn/detail/gpu/kernels/batch_descriptor.cuh>
+#include <kuhn/detail/gpu/kernels/planned_arena.cuh>
 #include <kuhn/detail/gpu/rows/tile.cuh>
 #include <kuhn/detail/sources/device_traits.cuh>
 
@@ -30,10 +31,12 @@ struct temp_storage {
   matrix_maker<Costs> matrices;
 
   /// What grows with the long side comes from `for_cols`.
-  KUHN_HOST_DEVICE KUHN_INLINE temp_storage(device_arena& for_rows, device_arena& for_cols,
+  KUHN_EITHER_SIDE
+  template <class RowArena>
+  KUHN_HOST_DEVICE KUHN_INLINE temp_storage(RowArena& for_rows, device_arena& for_cols,
                                             const Costs& costs, const batch_shape& shape,
                                             std::int32_t warps, std::int32_t least_rows = 0)
-      : descriptor(for_rows.take<problem_descriptor>(1)),
+      : descriptor(for_rows.template take<problem_descriptor>(1)),
         state(for_rows, for_cols, greater(lesser(shape.rows, shape.cols), least_rows),
               greater(shape.rows, shape.cols), warps),
         saved_duals(for_cols.take<double>(
@@ -41,24 +44,23 @@ struct temp_storage {
         matrices(for_rows, for_cols, costs, shape) {}
 };
 
-/// A group's part of one kind of memory: its temporary storage, then a tile. Either may be empty.
+/// A group's part of one kind of memory: its columns' state, then a tile. Either may be empty.
+template <class Size>
 struct storage_layout {
-  std::int64_t storage_bytes = 0;
-  std::int64_t tile_bytes = 0;
+  Size storage_bytes = 0;
+  Size tile_bytes = 0;
 
-  KUHN_HOST_DEVICE std::int64_t bytes() const { return storage_bytes + tile_bytes; }
+  KUHN_HOST_DEVICE Size bytes() const { return storage_bytes + tile_bytes; }
 };
 
 struct launch_config {
   /// The rows' state, which is always in shared memory, ahead of the rest.
-  std::int32_t row_bytes;
-  storage_layout in_shared;
-  storage_layout in_workspace;
+  arena_plan rows;
+  storage_layout<std::int32_t> in_shared;
+  storage_layout<std::int64_t> in_workspace;
   unsigned char* workspace;
 
-  KUHN_HOST_DEVICE std::int32_t shared_bytes() const {
-    return row_bytes + static_cast<std::int32_t>(in_shared.bytes());
-  }
+  KUHN_HOST_DEVICE std::int32_t shared_bytes() const { return rows.bytes() + in_shared.bytes(); }
 };
 
 template <class Costs, class Config = launch_config>
@@ -151,14 +153,13 @@ __global__ void __launch_bounds__((most_threads<Group>), (least_blocks<Group, Co
   const std::int32_t group_index = is_block ? 0 : thread_number() / small_group_lanes;
   unsigned char* const rows =
       KUHN_DYNAMIC_SHARED() + Group::shared_bytes + group_index * config.shared_bytes();
-  unsigned char* const shared = rows + config.row_bytes;
+  unsigned char* const shared = rows + config.rows.bytes();
   unsigned char* const global = config.workspace + blockIdx.x * config.in_workspace.bytes();
-  device_arena for_rows(rows);
+  planned_arena for_rows(rows, config.rows);
   device_arena for_cols(!is_block || config.in_shared.storage_bytes > 0 ? shared : global);
   temp_storage<Costs> own(for_rows, for_cols, work.costs, shape, most_warps<Group>);
-  const batch_solver<Group, Costs> solver{
-      group, own, work, shared + static_cast<std::int32_t>(config.in_shared.storage_bytes),
-      global + config.in_workspace.storage_bytes};
+  const batch_solver<Group, Costs> solver{group, own, work, shared + config.in_shared.storage_bytes,
+                                          global + config.in_workspace.storage_bytes};
 
   for (std::uint32_t index = blockIdx.x * groups + group_index; index < shape.count;) {
     pick_up(group, work, own, index);

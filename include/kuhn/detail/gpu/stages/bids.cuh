@@ -11,6 +11,7 @@
 #include <kuhn/detail/core/refinement.hpp>
 #include <kuhn/detail/gpu/rows/row_reduce.cuh>
 #include <kuhn/detail/gpu/solver_state.cuh>
+#include <kuhn/detail/gpu/tuning.cuh>
 
 namespace kuhn::detail::gpu {
 
@@ -116,7 +117,8 @@ class bidding {
   }
 
   /// Returns the row that is to bid next, if any.
-  KUHN_DEVICE std::int32_t buy(std::int32_t row, std::int32_t col, const bid<Line>& own, Line cap) const {
+  KUHN_DEVICE std::int32_t buy(std::int32_t row, std::int32_t col, const bid<Line>& own,
+                               Line cap) const {
     const Line before = state_.price[col];
     const std::int32_t holder = state_.row_of_col[col];
     const Line price = ieee::min(own.price, add_down(before, cap));
@@ -150,24 +152,29 @@ KUHN_DEVICE void start_from_nothing(const Group& group, solver_state<Line>& stat
 }
 
 /// All rows must be queued. The first round is the row reduction, or after an auction it frees the
-/// rows whose column is not their best. Up to `rounds` more follow. Returns the largest magnitude
-/// among the rows' best values, which is infinite if a cost is invalid.
+/// rows whose column is not their best. More follow while they place rows. Returns the largest
+/// magnitude among the rows' best values, which is infinite if a cost is invalid.
 template <class Group, class Source, class Line>
 KUHN_DEVICE Line run_exact_bids(Group& group, solver_state<Line>& state, const Source& lines,
-                                std::int32_t rounds) {
+                                const work_budgets& allowed) {
   bidding<Group, Source> bids(group, state, lines);
   const exact_terms<Line> terms{{state.price, state.cols}};
   Line largest_best = 0;
+  std::int32_t bidders = state.rows;
+  std::int32_t idle_rounds = 0;
   KUHN_ROLLED
-  for (std::int32_t round = 0, bidders = state.rows; bidders > 0 && round <= rounds; ++round) {
+  for (bool is_first = true;; is_first = false) {
     bids.place(terms, bidders);
-    if (round == 0) {
+    if (is_first) {
       largest_best = group.sync_and_max(bids.largest_best, bidders);
       if (!is_finite(largest_best)) break;
     } else {
       group.sync();
     }
-    bidders = bids.settle(bidders, largest_bid(largest_best));
+    const std::int32_t left = bids.settle(bidders, largest_bid(largest_best));
+    idle_rounds = (bidders - left) * allowed.bidders_per_placed < bidders ? idle_rounds + 1 : 0;
+    if (left == 0 || idle_rounds >= allowed.idle_bid_rounds) break;
+    bidders = left;
   }
   return largest_best;
 }

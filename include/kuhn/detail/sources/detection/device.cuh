@@ -38,9 +38,11 @@ class matrix_maker<detection_costs> {
  public:
   using matrix_type = prepared_detections;
 
-  KUHN_HOST_DEVICE KUHN_INLINE matrix_maker(device_arena& for_rows, device_arena& for_cols,
+  KUHN_EITHER_SIDE
+  template <class RowArena>
+  KUHN_HOST_DEVICE KUHN_INLINE matrix_maker(RowArena& for_rows, device_arena& for_cols,
                                             const detection_costs& costs, const batch_shape& shape)
-      : made_(for_rows.take<prepared_detections>(1)), shape_(shape) {
+      : made_(for_rows.template take<prepared_detections>(1)), shape_(shape) {
     device_arena sizer;
     carve(sizer, costs);
     table_memory_ = for_cols.take<unsigned char>(sizer.used());
@@ -94,7 +96,7 @@ struct target_line {
   one_lane::box target;
   const float* query_boxes;
   const float* class_costs;
-  std::int32_t stride;
+  std::int64_t stride;
   float ceiling;
   float sign;
   float invalid;
