@@ -29,7 +29,7 @@ __device__ void solve_inside(const float* costs, int rows, int cols, const outpu
 }
 
 // The outputs and the options are parameters, so that no stage is optimised away.
-__global__ void __launch_bounds__(128)
+__global__ void __launch_bounds__(128, 1)
     block_assign_kernel(const float* costs, int rows, int cols, outputs out, kernel_options given) {
   solve_inside<block_assign<float, 128, 300, 100>>(costs, rows, cols, out, given);
 }

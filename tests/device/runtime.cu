@@ -24,8 +24,8 @@ tuning random_tuning(std::uint32_t seed) {
   if (random.chance(0.3)) numbers.computed_copy_bytes = 0;
   if (random.chance(0.2)) numbers.shared_state_bytes = 0;
   if (random.chance(0.2)) numbers.most_storage_slots = 1;
-  numbers.budgets.least_bid_rounds = random.one_of<std::int16_t>({0, 3, 3, 30});
-  numbers.budgets.most_bid_rounds = numbers.budgets.least_bid_rounds;
+  numbers.budgets.idle_bid_rounds = random.one_of<std::int16_t>({0, 2, 2, 30});
+  numbers.groups.bid_rounds = numbers.budgets.idle_bid_rounds;
   numbers.budgets.eager_passes = random.one_of<std::int16_t>({0, 1, 8, 8});
   if (random.chance(0.5)) numbers.budgets.search_rounds = 0;
   if (random.chance(0.25)) {

@@ -28,10 +28,10 @@ inline tuning blocks_of(std::int32_t threads) {
   return numbers;
 }
 
-/// Allows exactly this many rounds of exact bids after the first.
+/// Lets exact bids go on for this many idle rounds. With 0, only the first round runs.
 inline tuning with_bid_rounds(std::int16_t rounds, tuning numbers = {}) {
-  numbers.budgets.least_bid_rounds = rounds;
-  numbers.budgets.most_bid_rounds = rounds;
+  numbers.budgets.idle_bid_rounds = rounds;
+  numbers.groups.bid_rounds = rounds;
   return numbers;
 }
 
