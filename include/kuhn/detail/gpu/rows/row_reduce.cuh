@@ -157,14 +157,17 @@ KUHN_DEVICE std::int32_t scan_lines(const Group& group, const Lines& lines, cons
 template <class Source, class Columns, class Line>
 KUHN_DEVICE row_minimum<Line> look_inside(const Source& source, const Columns& columns,
                                           std::int32_t row, const two_lowest<Line>& chunks) {
-  const Line best = chunks.first.best;
-  if (!is_finite(best)) return {best, best, 0, best, 0};
-  const std::int32_t index = Columns::spreads_ties ? col_of_rank(row >> chunk_shift, chunks.first.rank)
-                                                   : static_cast<std::int32_t>(chunks.first.rank);
+  const Line scanned = chunks.first.best;
+  if (!is_finite(scanned)) return {scanned, scanned, 0, scanned, 0};
+  const std::int32_t index = Columns::spreads_ties
+                                 ? col_of_rank(row >> chunk_shift, chunks.first.rank)
+                                 : static_cast<std::int32_t>(chunks.first.rank);
   const chunk<Line> prices = chunk_at(columns.price, index);
   chunk<Line> costs[1];
   source.with_lines([&](const auto& lines) { columns.load(lines, row, {index}, costs); });
   const chunk<Line> values = values_of(columns, row, index, costs[0], prices);
+  // Not `scanned`: nvcc may round two inlined copies of a cost function differently.
+  const Line best = lowest_of(values);
 
   // Among equals, the one whose step differs least from the row's own.
   const int own_step = Columns::spreads_ties ? row & (chunk_length - 1) : 0;
