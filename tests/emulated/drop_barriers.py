@@ -21,7 +21,7 @@ PRIMITIVES = {"__syncthreads", "__syncwarp", "sync"}
 # A function with a defaulted `call_site` makes each of its callers a barrier of its own.
 FORWARDER = re.compile(r"(\w+)\([^(){};]*call_site \w+ = \{\}")
 # Lanes' exchanges share a name with a group's barrier.
-LANES = ("lanes().", "lanes_.")
+LANES = ("lanes.", "lanes().", "lanes_.")
 DECLARATION = re.compile(r"\s*(const\s*)?\{")
 
 

@@ -30,17 +30,17 @@ struct sum_of {
   KUHN_HOST_DEVICE void merge(const sum_of& other) { value += other.value; }
 };
 
-/// For a matching of every row, and costs that a float holds.
+/// For a matching of every row, and costs that a float holds. It is summed within one warp.
 KUHN_EITHER_SIDE
-template <class Group, class Problem>
-KUHN_HOST_DEVICE KUHN_INLINE double sum_costs(Group& group, const Problem& costs,
+template <class Lanes, class Problem>
+KUHN_HOST_DEVICE KUHN_INLINE double sum_costs(Lanes& lanes, const Problem& costs,
                                               const matching& found) {
   sum_of<double> own;
   KUHN_ROLLED
-  for (std::int32_t row = group.rank(); row < costs.rows; row += group.size()) {
+  for (std::int32_t row = lanes.rank(); row < costs.rows; row += lanes.size()) {
     own.value += ieee::to_double(widen(costs(row, found.col_of_row[row])));
   }
-  return group.reduce(own, costs.rows).value;
+  return lanes.reduce(own, costs.rows).value;
 }
 
 struct matching_sums {
