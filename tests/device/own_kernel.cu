@@ -31,7 +31,17 @@ struct request {
   outputs out;
   kernel_options given;
   sighting* seen;
+  bool wobbles;
 };
+
+template <class T>
+__device__ T with_last_bit_flipped(T cost) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return detail::bit_cast<T>(detail::bit_cast<detail::gpu::ordered_key_t<T>>(cost) ^ 1);
+  } else {
+    return cost;
+  }
+}
 
 template <class T, bool IsBlock, int Threads, int Groups, int MostRows, int MostCols>
 __global__ void __launch_bounds__(Threads* Groups)
@@ -52,7 +62,10 @@ __global__ void __launch_bounds__(Threads* Groups)
     for (int at = Threads - 1 - rank; at < own.cost_count; at += Threads) {
       costs[at] = static_cast<const T*>(own.costs)[at];
     }
-    const auto cost = [&](int row, int col) { return costs[row * own.cols + col]; };
+    const auto cost = [&](int row, int col) {
+      const T stored = costs[row * own.cols + col];
+      return own.wobbles && rank % 2 == 1 ? with_last_bit_flipped(stored) : stored;
+    };
     own.seen[rank].status =
         solver(storage[group]).solve(cost, own.rows, own.cols, own.out, own.given);
     const index_pointer map = own.out.col_of_row;
@@ -107,7 +120,7 @@ class lent_problem {
         outputs_(call, detail::make_shape(1, one_.costs.rows, one_.costs.cols),
                  std::min(one_.costs.rows, one_.costs.cols), 0) {}
 
-  request as_request() const {
+  request as_request(bool wobbles) const {
     const options& wanted = call_.options;
     kernel_options given{
         wanted.maximize, {}, wanted.partial, wanted.nan_is_forbidden, wanted.method};
@@ -118,7 +131,8 @@ class lent_problem {
             static_cast<std::int32_t>(one_.bad_cols.value_or(one_.costs.cols)),
             outputs_.outputs(),
             given,
-            reinterpret_cast<sighting*>(seen_.data())};
+            reinterpret_cast<sighting*>(seen_.data()),
+            wobbles};
   }
 
   result read() const {
@@ -145,11 +159,12 @@ class lent_problem {
 
 }  // namespace
 
-std::vector<result> solve_in(const own_kernel& kernel, const std::vector<job>& calls) {
+std::vector<result> solve_in(const own_kernel& kernel, const std::vector<job>& calls,
+                             bool wobbles) {
   std::deque<lent_problem> lent;
   bytes image(calls.size() * sizeof(request));
   for (std::size_t at = 0; at < calls.size(); ++at) {
-    const request own = lent.emplace_back(kernel, calls[at]).as_request();
+    const request own = lent.emplace_back(kernel, calls[at]).as_request(wobbles);
     std::memcpy(&image[at * sizeof own], &own, sizeof own);
   }
   const guarded_buffer requests(image);

@@ -35,6 +35,8 @@ inline constexpr std::array<own_kernel, 6> own_kernels = {{
 
 /// One launch, whose groups take the jobs in turn. Each job has one problem, and may report a bad
 /// size for it. Throws if a thread sees another status or matching than the outputs hold.
-std::vector<result> solve_in(const own_kernel& kernel, const std::vector<job>& calls);
+/// With `wobbles`, odd threads read floats and doubles with the last bit flipped.
+std::vector<result> solve_in(const own_kernel& kernel, const std::vector<job>& calls,
+                             bool wobbles = false);
 
 }  // namespace kuhn::test

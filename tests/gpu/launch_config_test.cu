@@ -71,6 +71,19 @@ TEST_CASE("State that a card's shared memory cannot hold lies in the workspace")
   }
 }
 
+TEST_CASE("Problems are solved on both sides of the most rows that shared memory holds", "[slow]") {
+  const scoped_tuning tuned(blocks_of(32));
+  const auto is_possible = [](int rows) {
+    return batch_launch_plan(detail::gpu::tagged_costs<double>{}, detail::make_shape(1, rows, rows),
+                             tuning{})
+        .is_possible();
+  };
+  int most = 1;
+  while (is_possible(most + 1)) ++most;
+  for (const int rows : {most, most + 1})
+    check_contract(job_of(family::ties, 1, rows, rows, cost_type::f64));
+}
+
 TEST_CASE("Computed costs are copied whole, or not at all, up to a cap") {
   const auto bytes_for = [](int count, int points) {
     const detail::batch_shape shape = detail::make_shape(count, points, points);
@@ -87,7 +100,8 @@ TEST_CASE("Computed costs are copied whole, or not at all, up to a cap") {
 TEST_CASE("The group and the place of its memory do not change a matching or its duals") {
   for (const layout kind : {layout::padded, layout::function}) {
     for (const family pattern : {family::crowded, family::ties}) {
-      job call = job_of(pattern, 3, 13, 11);
+      // A block might turn to an auction, which 8 lanes do not have.
+      job call = by_method(method::shortest_paths, job_of(pattern, 3, 13, 11));
       call.layout = kind;
       check_contract(call);
       const result expected = solve(call);

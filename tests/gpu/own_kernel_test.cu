@@ -114,6 +114,18 @@ TEST_CASE("A kernel's own solver tries again where double arithmetic is not enou
             {beside(own_kernels[3], 0x1p100L), beside(own_kernels[3], 0x1.fp1023L)});
 }
 
+// nvcc may fuse a multiplication and an addition in one inlined copy of a function, and not in
+// another.
+TEST_CASE("A cost function whose last bit varies between calls still gets its matching") {
+  for (const own_kernel& kernel : {own_kernels[0], own_kernels[3]}) {
+    for (const method wanted : {method::shortest_paths, method::auction}) {
+      job call = by_method(wanted, job_of(family::points, 1, 9, 21, kernel.type));
+      call.layout = layout::single;
+      CHECK(solve_in(kernel, {call}, true)[0].col_of_row == solve(call).col_of_row);
+    }
+  }
+}
+
 TEST_CASE("A kernel's own solver writes any one output alone") {
   const own_kernel& kernel = own_kernels[4];
   dice random(5);
