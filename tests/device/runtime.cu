@@ -24,8 +24,9 @@ tuning random_tuning(std::uint32_t seed) {
   if (random.chance(0.3)) numbers.computed_copy_bytes = 0;
   if (random.chance(0.2)) numbers.shared_state_bytes = 0;
   if (random.chance(0.2)) numbers.most_storage_slots = 1;
-  numbers.budgets.idle_bid_rounds = random.one_of<std::int16_t>({0, 2, 2, 30});
-  numbers.groups.bid_rounds = numbers.budgets.idle_bid_rounds;
+  numbers.budgets.least_placed = random.one_of<std::int16_t>({1, 2, 2, 1000});
+  numbers.budgets.steps_per_search = random.one_of<std::int16_t>({0, 4, 32, 1000});
+  numbers.groups.bid_rounds = random.one_of({0, 16});
   numbers.budgets.eager_passes = random.one_of<std::int16_t>({0, 1, 8, 8});
   if (random.chance(0.5)) numbers.budgets.search_rounds = 0;
   if (random.chance(0.25)) {

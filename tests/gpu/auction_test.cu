@@ -38,14 +38,14 @@ TEST_CASE("A block's auction keeps to a limit, which may leave rows out") {
 }
 
 TEST_CASE("An auction on integers leaves whole prices, as a limit's duals need", "[slow]") {
-  const scoped_tuning tuned(with_bid_rounds(0, blocks_of(32)));
+  const scoped_tuning tuned(with_later_bids(false, blocks_of(32)));
   job call = by_auction(job_of(family::rank_one, 60, 19, 22, cost_type::i32));
   call.options.cost_limit = -204.7;
   check_contract(call);
 }
 
 TEST_CASE("A repair may bring back a row that the limit had left out") {
-  const scoped_tuning tuned(with_bid_rounds(3, blocks_of(32)));
+  const scoped_tuning tuned(with_later_bids(true, blocks_of(32)));
   dice random(115);  // Under one problem in a hundred does so.
   const matrix costs = ordinary_costs(random, cost_type::i32, 15, 16, family::crowded);
   check_contract(by_auction(make_job(cost_type::i32, {costs}, with_limit(-0.7))));

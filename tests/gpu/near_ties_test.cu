@@ -14,15 +14,16 @@ job near_ties(int count, int rows, int cols, number scale) {
 }
 
 TEST_CASE("Near ties are settled exactly by bids and by searches") {
-  for (const std::int16_t bid_rounds : {0, 20}) {
-    const scoped_tuning tuned(with_bid_rounds(bid_rounds));
+  for (const tuning& numbers : {with_later_bids(true), with_later_bids(false),
+                                with_later_bids(false, with_single_paths(false))}) {
+    const scoped_tuning tuned(numbers);
     check_contract(near_ties(40, 6, 6, 1));
     check_contract(near_ties(20, 7, 10, 1));
   }
 }
 
 TEST_CASE("Near ties are settled exactly among the prices that an auction leaves", "[slow]") {
-  const scoped_tuning tuned(with_bid_rounds(0, blocks_of(32)));
+  const scoped_tuning tuned(with_later_bids(false, with_single_paths(false, blocks_of(32))));
   check_contract(by_auction(near_ties(600, 9, 10, 1)));
 }
 

@@ -12,10 +12,13 @@ TEST_CASE("Crowded problems of a detector's size are solved") {
   check_contract(wide);
 }
 
-TEST_CASE("Searches are exact with any amount of bidding, eager or nearest first") {
-  for (const std::int16_t bid_rounds : {0, 100}) {
-    for (const std::int16_t eager_passes : {0, 1, 1000}) {
-      const scoped_tuning tuned(with_bid_rounds(bid_rounds, with_eager_passes(eager_passes)));
+TEST_CASE("Searches are exact after any bidding: one row at a time, eager or nearest first") {
+  const tuning together = with_single_paths(false);
+  for (const bool has_later_bids : {false, true}) {
+    for (const tuning& numbers :
+         {with_single_paths(true), with_eager_passes(0, together), with_eager_passes(1, together),
+          with_eager_passes(1000, together)}) {
+      const scoped_tuning tuned(with_later_bids(has_later_bids, numbers));
       for (const family kind : all_families) {
         check_contract(job_of(kind, 1, 34, 35));
         check_contract(job_of(kind, 2, 10, 10, cost_type::i32));
@@ -25,7 +28,6 @@ TEST_CASE("Searches are exact with any amount of bidding, eager or nearest first
 }
 
 TEST_CASE("Rows are dropped one search after another when few pairs are allowed") {
-  const scoped_tuning tuned(with_bid_rounds(0));
   dice random(3);
   for (const int side : {9, 30, 50}) {
     job call = job_of(family::crowded, 3, side, side + 2);
@@ -33,7 +35,10 @@ TEST_CASE("Rows are dropped one search after another when few pairs are allowed"
       sprinkle(random, one.costs, detail::infinity, 1 - 2.0 / side);
     for (const options& given : {options{}, with(&options::partial), with_limit(0)}) {
       call.options = given;
-      check_contract(call);
+      for (const bool has_single_paths : {false, true}) {
+        const scoped_tuning tuned(with_later_bids(false, with_single_paths(has_single_paths)));
+        check_contract(call);
+      }
     }
   }
 }

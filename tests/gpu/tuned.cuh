@@ -28,10 +28,15 @@ inline tuning blocks_of(std::int32_t threads) {
   return numbers;
 }
 
-/// Lets exact bids go on for this many idle rounds. With 0, only the first round runs.
-inline tuning with_bid_rounds(std::int16_t rounds, tuning numbers = {}) {
-  numbers.budgets.idle_bid_rounds = rounds;
-  numbers.groups.bid_rounds = rounds;
+/// Exact bids stop after their first round, or else go on while they place any row.
+inline tuning with_later_bids(bool has_them, tuning numbers = {}) {
+  numbers.budgets.least_placed = has_them ? 1 : INT16_MAX;
+  return numbers;
+}
+
+/// Free rows are placed one by one, or else all by searches for all at once.
+inline tuning with_single_paths(bool has_them, tuning numbers = {}) {
+  numbers.budgets.steps_per_search = has_them ? INT16_MAX : 0;
   return numbers;
 }
 

@@ -20,6 +20,8 @@ inline constexpr double near_overflow = 0x1p1008;
 inline constexpr double overflow_scale = 0x1p-100;
 /// Below this, sums of a few integers and halves are exact.
 inline constexpr double exact_integers = 0x1p50;
+/// How far a solver's state may rise above float costs, which leave 29 bits of a double spare.
+inline constexpr double float_headroom = 0x1p24;
 
 /// The most that one bid may move a price, given the largest magnitude among the rows' best costs.
 /// Without a cap, a big-M cost that is merely second best would push prices out to its own size.
@@ -65,8 +67,8 @@ KUHN_HOST_DEVICE bool is_in_doubt(const matching_stats& found, double magnitude,
   if constexpr (std::is_integral_v<T>) {
     return sizeof(T) == 8 && magnitude >= exact_integers && given.limit > -0x1p64;
   } else {
-    // Float costs leave 29 bits of a double spare. Doubles may lose what any long sum would.
-    constexpr double headroom = sizeof(T) == 8 ? 0x1p10 : 0x1p24;
+    // Doubles may lose what any long sum would.
+    constexpr double headroom = sizeof(T) == 8 ? 0x1p10 : float_headroom;
     if (magnitude <= headroom * found.costs.next || found.pairs == 0) return false;
     const double total = ::fabs(found.total.low);
     const bool is_one_value =
@@ -80,7 +82,7 @@ KUHN_HOST_DEVICE bool is_in_doubt(const matching_stats& found, double magnitude,
 template <class Line>
 KUHN_HOST_DEVICE bool prices_kept_precision(double peak, double largest_matched, bool is_integer) {
   return (is_integer && peak < exact_integers) ||
-         peak <= largest_matched * (sizeof(Line) == 8 ? 0x1p12 : 0x1p24);
+         peak <= largest_matched * (sizeof(Line) == 8 ? 0x1p12 : float_headroom);
 }
 
 template <class Solver, class = void>

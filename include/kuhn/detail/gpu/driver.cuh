@@ -1,6 +1,9 @@
 // One attempt at one problem, by a warp or a block. Each stage goes on from the one before:
 //
-//   exact bids -> searches -> (if those are too slow: auction -> exact bids -> searches -> repair)
+//   exact bids -> single paths -> searches for all rows
+//
+// If the searches are too slow, an auction moves the prices, the three run again, and a repair of
+// the duals follows.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +13,7 @@
 #include <kuhn/detail/gpu/stages/bids.cuh>
 #include <kuhn/detail/gpu/stages/paths.cuh>
 #include <kuhn/detail/gpu/stages/repair.cuh>
+#include <kuhn/detail/gpu/stages/single_paths.cuh>
 #include <kuhn/detail/gpu/tuning.cuh>
 
 namespace kuhn::detail::gpu {
@@ -17,6 +21,32 @@ namespace kuhn::detail::gpu {
 /// A few lanes have problems too small to gain from an auction, and are spared its code.
 template <class Group>
 inline constexpr bool has_auction = decltype(std::declval<Group>().lanes())::width == warp_lanes;
+
+/// A quick way to see that `is_in_doubt` would say no, for float costs with every row matched: no
+/// dual is far above `peak`, and two pairs' costs differ in magnitude and are not far below it.
+template <class Group, class Source, class Line>
+KUHN_DEVICE bool is_beyond_doubt(Group& group, const solver_state<Line>& state, const Source& lines,
+                                 double peak) {
+  constexpr int room_doublings = 6;
+  const std::int64_t headroom =
+      bit_cast<std::int64_t>(double{float_headroom}) - bit_cast<std::int64_t>(1.0);
+  constexpr std::int32_t objection = 1 << 16;
+  std::int32_t vote = 0;
+  for_each_own(group, state.rows, [&](std::int32_t row) {
+    const std::int32_t col = state.col_of_row[row];
+    const Line own = ieee::magnitude(lines.at(row, col));
+    const Line first = ieee::magnitude(lines.at(0, state.col_of_row[0]));
+    // On the bits, since multiplying by a power of two only adds to the exponent.
+    const std::int64_t smallest = bit_cast<std::int64_t>(ieee::to_double(ieee::min(own, first)));
+    const std::int64_t largest =
+        bit_cast<std::int64_t>(peak) + (std::int64_t{room_doublings} << 52);
+    const double dual = larger(magnitude_of(state.u[row]), magnitude_of(state.v[col]));
+    if (!ieee::is_equal(own, first) && largest - headroom < smallest && smallest > 0) vote |= 1;
+    if (largest < bit_cast<std::int64_t>(dual)) vote |= objection;
+  });
+  const std::int32_t votes = group.sync_and_sum(vote, state.rows);
+  return votes > 0 && votes < objection;
+}
 
 /// `state` has the problem's size. `lines` need be readable only after the first barrier.
 template <class Value, class Group, class Source, class Line>
@@ -38,11 +68,13 @@ KUHN_DEVICE attempt solve_lines(Group& group, solver_state<Line>& state, const S
     group.sync();
     const Line largest_best = run_exact_bids(group, state, lines, allowed);
     if (!is_finite(largest_best)) return {status::invalid_cost, 0};
-    const bool has_free_rows = set_duals(group, state);
-    if (is_filtered<Line> && !has_free_rows && !has_auctioned && is_plus_infinity(read.limit)) {
-      return {status::optimal, 0, true, true};
-    }
+    bool has_free_rows = set_duals(group, state);
+    const bool may_be_exact = is_filtered<Line> && !has_auctioned && !read.may_drop_rows;
+    if (may_be_exact && !has_free_rows) return {status::optimal, 0, true, true};
     peak = larger(ieee::to_double(largest_best), peak);
+    const bool must_auction = may_auction && wanted == method::auction;
+    if (has_free_rows && !must_auction)
+      has_free_rows = run_single_paths(group, state, lines, allowed, peak);
 
     search_progress latest;
     const auto is_too_slow = [&](const search_progress& made) {
@@ -50,7 +82,7 @@ KUHN_DEVICE attempt solve_lines(Group& group, solver_state<Line>& state, const S
       // Which rows to drop can be told only while no free column has a price.
       return may_auction && auction<Group, Source>::has_scale(made.length) &&
              !is_below(state.limit, read.limit) &&
-             (wanted == method::auction || needs_auction(made, state.rows, allowed));
+             (must_auction || needs_auction(made, state.rows, allowed));
     };
     const paths_end end = has_free_rows
                               ? run_paths(group, state, lines, read.may_drop_rows && !has_auctioned,
@@ -76,7 +108,9 @@ KUHN_DEVICE attempt solve_lines(Group& group, solver_state<Line>& state, const S
         }
       }
     }
-    return {end == paths_end::placed_all ? status::optimal : status::infeasible, peak};
+    if (end != paths_end::placed_all) return {status::infeasible, peak};
+    return {status::optimal, peak, false,
+            may_be_exact && is_beyond_doubt(group, state, lines, peak)};
   }
 }
 

@@ -4,6 +4,8 @@
 // Double costs go through the same code, rounded to nearest: their sums are their own bounds.
 #pragma once
 
+#include <cmath>
+#include <cstdint>
 #include <type_traits>
 
 #include <kuhn/detail/gpu/group/warp.cuh>
@@ -56,6 +58,16 @@ template <class Line>
 KUHN_DEVICE Line round_up_to(double value) {
   return ieee::subtract<Line>(0, round_down<Line>(-value));
 }
+
+/// `cost + term` in double, in one FP64 instruction. `cost` must not be NaN or minus infinity.
+KUHN_DEVICE double add_wide(float cost, double term) {
+  // A float's fields, moved to their places in a double, give its value over 2^896.
+  const auto bits = bit_cast<std::int32_t>(cost);
+  const std::uint32_t high = bits == 0x7f800000 ? 0x7ff00000U : bits >> 3 & 0x8fffffffU;
+  const std::uint32_t low = static_cast<std::uint32_t>(bits) << 29;
+  return ::fma(bit_cast<double>(std::uint64_t{high} << 32 | low), 0x1p896, term);
+}
+KUHN_DEVICE double add_wide(double cost, double term) { return cost + term; }
 
 template <class Line>
 KUHN_DEVICE bool is_finite(Line value) {

@@ -7,10 +7,11 @@ namespace kuhn::detail::gpu {
 
 /// How long each stage goes on.
 struct work_budgets {
-  /// Exact bids stop after this many rounds in a row that each place under one bidder in
-  /// `bidders_per_placed`.
-  std::int16_t idle_bid_rounds = 2;
-  std::int16_t bidders_per_placed = 8;
+  /// Exact bids go on while each round places this many rows, at least 1, and an eighth of its
+  /// bidders.
+  std::int16_t least_placed = 2;
+  /// What a search for all free rows costs, in the steps of a search for one.
+  std::int16_t steps_per_search = 32;
   /// A search goes nearest first once it has offered each column this often on average.
   std::int16_t eager_passes = 8;
   /// A warp or block turns to an auction when the searches ahead are judged at more rounds.
@@ -34,7 +35,7 @@ struct tuning {
   std::int32_t least_block_threads = 32;
   std::int32_t most_block_threads = 512;
   /// A block is made no larger than leaves each thread this many costs.
-  std::int32_t costs_per_thread = 4;
+  std::int32_t costs_per_thread = 8;
 
   /// The columns' state lies in the workspace if it is larger, or does not fit the card.
   std::int64_t shared_state_bytes = 224 << 10;
@@ -75,6 +76,8 @@ namespace schedule {
 
 // A warp or a block.
 
+/// The steps of a short path, with what starting and ending it costs.
+inline constexpr std::int32_t short_path_steps = 3;
 /// What starting and ending a search costs, in its rounds.
 inline constexpr std::int32_t search_overhead_rounds = 3;
 /// The first epsilon is the prices' expected movement, halved this often.

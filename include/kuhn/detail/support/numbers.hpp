@@ -55,6 +55,10 @@ KUHN_HOST_DEVICE inline double magnitude_of(double value) {
   return bit_cast<double>(bit_cast<std::int64_t>(value) & INT64_MAX);
 }
 
+KUHN_HOST_DEVICE inline double negated(double value) {
+  return bit_cast<double>(bit_cast<std::int64_t>(value) ^ INT64_MIN);
+}
+
 KUHN_HOST_DEVICE inline bool is_plus_infinity(double value) {
   return bit_cast<std::int64_t>(value) == bit_cast<std::int64_t>(double{infinity});
 }

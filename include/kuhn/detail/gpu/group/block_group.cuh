@@ -45,6 +45,17 @@ class block_group {
     return from_ordered_key(~fold(~key{0}, count, merge, least));
   }
 
+  KUHN_DEVICE ranked_key sync_and_least(const ranked_key& own, std::int32_t count,
+                                        call_site site = {}) {
+    const auto least = [&](const ranked_key& key) { return lanes().least(key); };
+    const ranked_key* const posted = post(own, count, least, site);
+    const auto merge = [&](ranked_key so_far, std::int32_t warp) {
+      so_far.merge(posted[warp]);
+      return so_far;
+    };
+    return fold(ranked_key{}, count, merge, least);
+  }
+
   KUHN_DEVICE std::int32_t sync_and_sum(std::int32_t value, std::int32_t count,
                                         call_site site = {}) {
     const auto sum = [&](std::int32_t own) { return static_cast<std::int32_t>(lanes().sum(own)); };

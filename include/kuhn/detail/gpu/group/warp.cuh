@@ -75,9 +75,23 @@ KUHN_DEVICE auto from_ordered_key(Key key) {
 /// `a < b` for numbers of any sign, with no FP64 instruction.
 KUHN_DEVICE bool is_below(double a, double b) { return ordered_key(a) < ordered_key(b); }
 
-/// For `value` above 0.
+/// Of `value`, taken as unsigned, which must not be 0.
 KUHN_DEVICE std::int32_t floor_log2(std::int32_t value) { return 31 - __clz(value); }
 KUHN_DEVICE std::int32_t ceil_log2(std::int32_t value) { return 32 - __clz(value - 1); }
+
+/// Sorts by `key`, and then by `rank`.
+struct alignas(16) ranked_key {
+  std::uint64_t key = ~std::uint64_t{0};
+  std::uint32_t rank = ~0U;
+  /// With padding instead, nvcc copies the whole byte by byte.
+  std::uint32_t unused = 0;
+
+  KUHN_DEVICE void merge(const ranked_key& other) {
+    const bool is_lower = (other.key < key) | ((other.key == key) & (other.rank < rank));
+    key = is_lower ? other.key : key;
+    rank = is_lower ? other.rank : rank;
+  }
+};
 
 /// An aligned run of lanes.
 template <std::int32_t Width>
@@ -142,6 +156,22 @@ struct lane_group {
 #endif
     for (std::int32_t flip = 1; flip < Width; flip *= 2) key = lesser(shuffle_xor(key, flip), key);
     return key;
+  }
+
+  KUHN_DEVICE ranked_key least(const ranked_key& own) const {
+    const auto own_high = static_cast<std::uint32_t>(own.key >> 32);
+    const auto own_low = static_cast<std::uint32_t>(own.key);
+    const std::uint32_t high = least(own_high);
+    const std::uint32_t tied = ballot(own_high == high);
+    // The high words nearly always decide.
+    if ((tied & (tied - 1)) == 0) {
+      const std::int32_t winner = floor_log2(static_cast<std::int32_t>(tied));
+      const std::uint32_t low = __shfl_sync(mask(), own_low, winner);
+      const std::uint32_t rank = __shfl_sync(mask(), own.rank, winner);
+      return {std::uint64_t{high} << 32 | low, rank};
+    }
+    const std::uint64_t key = std::uint64_t{high} << 32 | least(own_high == high ? own_low : ~0U);
+    return {key, least(own.key == key ? own.rank : ~0U)};
   }
 
   KUHN_DEVICE std::uint32_t sum(std::uint32_t value) const {

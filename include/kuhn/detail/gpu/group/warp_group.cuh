@@ -4,6 +4,7 @@
 //   lanes()                     the lanes of this thread's warp that belong to the group
 //   splits_rows                 whether several warps may scan one row
 //   sync_and_max(value, count)  a barrier that orders memory, and the largest of the group's values
+//   sync_and_least(key, count)  the same, and the least of their `ranked_key`s
 //   sync_and_sum(value, count)  the same, and their sum
 //   sync_and_any(flag)          the same, and whether any flag is set
 //
@@ -42,6 +43,12 @@ class warp_group {
   KUHN_DEVICE Number sync_and_max(Number value, std::int32_t /*count*/, call_site site = {}) const {
     sync(site);
     return from_ordered_key(~lanes_.least(~ordered_key(value)));
+  }
+
+  KUHN_DEVICE ranked_key sync_and_least(const ranked_key& own, std::int32_t /*count*/,
+                                        call_site site = {}) const {
+    sync(site);
+    return lanes_.least(own);
   }
 
   KUHN_DEVICE std::int32_t sync_and_sum(std::int32_t value, std::int32_t /*count*/,

@@ -161,7 +161,6 @@ KUHN_DEVICE Line run_exact_bids(Group& group, solver_state<Line>& state, const S
   const exact_terms<Line> terms{{state.price, state.cols}};
   Line largest_best = 0;
   std::int32_t bidders = state.rows;
-  std::int32_t idle_rounds = 0;
   KUHN_ROLLED
   for (bool is_first = true;; is_first = false) {
     bids.place(terms, bidders);
@@ -172,8 +171,9 @@ KUHN_DEVICE Line run_exact_bids(Group& group, solver_state<Line>& state, const S
       group.sync();
     }
     const std::int32_t left = bids.settle(bidders, largest_bid(largest_best));
-    idle_rounds = (bidders - left) * allowed.bidders_per_placed < bidders ? idle_rounds + 1 : 0;
-    if (left == 0 || idle_rounds >= allowed.idle_bid_rounds) break;
+    if (left < allowed.least_placed ||
+        bidders - left < greater<std::int32_t>(allowed.least_placed, bidders >> 3))
+      break;
     bidders = left;
   }
   return largest_best;
@@ -189,8 +189,8 @@ KUHN_DEVICE bool set_duals(Group& group, const solver_state<Line>& state) {
     const bid<Line>& own = state.bids[row];
     if (col != unmatched) {
       const double price = ieee::to_double(state.price[col]);
-      state.u[row] = ieee::to_double(own.cost) + price;
-      state.v[col] = -price;
+      state.u[row] = add_wide(own.cost, price);
+      state.v[col] = negated(price);
       state.price[col] = static_cast<Line>(infinity);
     } else if (state.note[row].mark == row_mark::dropped) {
       state.u[row] = state.limit;

@@ -35,7 +35,7 @@ KUHN_DEVICE void find_exits(Group& group, const solver_state<Line>& state, const
     own.exit_cost = infinity;
     own.exit_col = unmatched;
     settle_near_ties(lines, columns, row, found, [&](std::int32_t col, Line cost) {
-      const double value = ieee::to_double(cost) - state.v[col];
+      const double value = add_wide(cost, negated(state.v[col]));
       if (is_below(value, own.exit_cost)) {
         own.exit_cost = value;
         own.exit_col = is_below(value, state.limit) ? col : unmatched;

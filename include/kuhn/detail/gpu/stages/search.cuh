@@ -60,7 +60,7 @@ KUHN_DEVICE void relax(const dual_state& state, const Source& lines,
   const double u = state.u[row];
   settle_near_ties(lines, offered, row, found, [&](std::int32_t at, Line cost) {
     const offer next = state.offers[at];
-    const double value = ieee::to_double(cost) + next.price;
+    const double value = add_wide(cost, next.price);
     // No step may count as negative, or rounding could close a cycle.
     const double through = larger(next.distance, value - u);
     if (!is_smaller(through, own.distance)) return own.distance + u;
