@@ -61,12 +61,12 @@ TEST_CASE("Blocks shrink so that a batch runs at once, and no tile keeps a block
 }
 
 TEST_CASE("State that a card's shared memory cannot hold lies in the workspace") {
-  CHECK(config_for(t4, 1, 2500, 4).in_workspace.bytes() == 0);
+  CHECK(config_for(t4, 1, 1800, 4).in_workspace.bytes() == 0);
   CHECK(config_for(t4, 1, 3500, 4).in_workspace.bytes() > 0);
   CHECK(config_for(t4, 1, 3500, 4).in_shared.storage_bytes == 0);
   CHECK(config_for(h100, 1, 3500, 4).in_shared.storage_bytes > 0);
   CHECK(config_for(h100, 1, 22000, 4).in_shared.storage_bytes == 0);
-  for (const int queries : {2500, 3500, 22000}) {
+  for (const int queries : {1800, 3500, 22000}) {
     check_contract(job_of(family::crowded, 1, queries, 4));
   }
 }

@@ -80,12 +80,14 @@ KUHN_HOST_DEVICE KUHN_INLINE status solve_problem(Group& group, const Problem& c
                                                   const destination& to) {
   using value_type = typename Problem::value_type;
   cost_transform read = cost_transform::first<value_type>(given);
-  attempt result{to.place.is_valid ? status::optimal : status::invalid_size, 0};
   const problem_form form{costs.rows, costs.cols, costs.is_transposed,
                           std::is_integral_v<value_type>};
+  attempt result{};
   verdict judged;
   for (;;) {
-    if (costs.rows > 0) result = solver(read);
+    result = costs.rows > 0
+                 ? solver(read)
+                 : attempt{to.place.is_valid ? status::optimal : status::invalid_size, 0};
     const bool is_solved = result.status == status::optimal;
     if (is_solved && given.has_limit()) drop_pairs_at_limit(group, costs, found, given);
     if (is_solved) settle_ties(group, costs, found);
@@ -93,7 +95,7 @@ KUHN_HOST_DEVICE KUHN_INLINE status solve_problem(Group& group, const Problem& c
     // A rewritten problem has the same matching, but the duals of the attempt before it stand.
     if (is_solved && read.kind > cost_transform::stage::scaled_down) break;
 
-    if (judged.has_overflowed) {
+    if (std::is_same_v<value_type, double> && judged.has_overflowed) {
       read = scaled_down(read);
     } else {
       const bool has_duals =

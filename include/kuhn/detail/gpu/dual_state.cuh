@@ -44,14 +44,21 @@ struct alignas(16) offer {
 
 inline constexpr std::uint32_t unclaimed = ~0U;
 
+struct alignas(16) col_note {
+  /// In a search from one row: the column's distance from it, and the row before the column.
+  double distance;
+  std::int32_t previous_row;
+  /// The lowest key among the rows that want the column: no thread order can change that.
+  std::uint32_t claim;
+};
+
 /// Between steps the duals are feasible, free rows' included, and every pair is tight.
 struct dual_state : matching {
   std::int32_t rows = 0;
   std::int32_t cols = 0;
   double limit = infinity;
 
-  /// For each column, the lowest key among the rows that want it: no thread order can change that.
-  std::uint32_t* claim;
+  col_note* col_notes;
   row_note* note;
   offer* offers;
   /// Padded to whole chunks.
@@ -65,7 +72,7 @@ struct dual_state : matching {
                  for_cols.template take<std::int32_t>(most_cols),
                  for_rows.template take<double>(most_rows),
                  for_cols.template take<double>(most_cols)},
-        claim(for_cols.template take<std::uint32_t>(most_cols)),
+        col_notes(for_cols.template take<col_note>(most_cols)),
         note(for_rows.template take<row_note>(most_rows)),
         offers(for_rows.template take<offer>(most_rows)),
         offered_cols(for_rows.template take<std::int32_t>(padded(most_rows))) {}

@@ -200,7 +200,7 @@ class multi_block_driver {
         lines.turn();
       }
       for_each_own(group_, side.cols, [&](std::int32_t col) {
-        side.claim[col] = unclaimed;
+        side.col_notes[col].claim = unclaimed;
         side.price[col] =
             round_down<Line>(side.row_of_col[col] == unmatched ? -side.v[col] : infinity);
       });

@@ -14,8 +14,7 @@ class row_queue {
   KUHN_EITHER_SIDE
   template <class Arena>
   KUHN_HOST_DEVICE constexpr row_queue(Arena& memory, std::int32_t most_rows)
-      : rows_(memory.template take<std::int32_t>(2 * std::int64_t{most_rows})),
-        counts_(memory.template take<std::int32_t>(2)),
+      : counts_(memory.template take<std::int32_t>(2 + 2 * std::int64_t{most_rows})),
         capacity_(most_rows) {}
 
   /// A barrier must follow.
@@ -26,7 +25,7 @@ class row_queue {
   }
 
   KUHN_DEVICE void push(std::int32_t row) {
-    rows_[turn % 2 * capacity_ + atomicAdd(counts_ + turn % 2, 1)] = row;
+    batch(turn)[atomicAdd(counts_ + turn % 2, 1)] = row;
     ++pushed_;
   }
 
@@ -49,7 +48,7 @@ class row_queue {
   }
 
   /// Of the ended batch.
-  KUHN_DEVICE std::int32_t* rows() const { return rows_ + (turn % 2 == 0 ? capacity_ : 0); }
+  KUHN_DEVICE std::int32_t* rows() const { return batch(~turn); }
   /// Of the batch that `close` ended. A barrier must come between this and the next `close`.
   KUHN_DEVICE std::int32_t size() const { return counts_[~turn % 2]; }
 
@@ -57,7 +56,11 @@ class row_queue {
   std::uint32_t turn = 0;
 
  private:
-  std::int32_t* rows_;
+  KUHN_DEVICE std::int32_t* batch(std::uint32_t number) const {
+    return counts_ + 2 + (number % 2 == 0 ? 0 : capacity_);
+  }
+
+  /// Two counts, and then two batches of rows.
   std::int32_t* counts_;
   std::int32_t capacity_;
   std::int32_t pushed_ = 0;

@@ -30,9 +30,6 @@ struct solver_state : dual_state {
   /// One for each row, or for each warp if those are more.
   two_lowest<Line>* partials;
   bid<Line>* bids;
-  /// In a search from one row: each column's distance from it, and the row before that column.
-  double* col_distance;
-  std::int32_t* previous_row;
   row_queue queue;
 
   /// The columns' arrays have an arena of their own, since they may not fit in shared memory.
@@ -46,8 +43,6 @@ struct solver_state : dual_state {
         offered_prices(for_rows.template take<Line>(padded(most_rows))),
         partials(for_rows.template take<two_lowest<Line>>(greater(most_rows, warps))),
         bids(for_rows.template take<bid<Line>>(most_rows)),
-        col_distance(for_cols.template take<double>(most_cols)),
-        previous_row(for_cols.template take<std::int32_t>(most_cols)),
         queue(for_rows, most_rows) {}
 };
 

@@ -19,10 +19,8 @@ template <class Costs>
 struct temp_storage {
   using problem_type = problem<typename matrix_maker<Costs>::matrix_type>;
   /// One copy for the group: in every thread it would take a fifth of the registers.
-  struct problem_descriptor {
+  struct problem_descriptor : transformed_problem<problem_type> {
     extent place;
-    problem_type costs;
-    cost_transform read;
   };
 
   problem_descriptor* descriptor;
@@ -118,11 +116,7 @@ struct batch_solver {
     const std::int32_t stride = tile<Line>::stride_for(costs.cols);
     tiled_source<problem_type> lines{!Group::is_block || bytes <= work.config.in_shared.tile_bytes,
                                      {reinterpret_cast<Line*>(shared_tile), stride},
-                                     {costs, read, own.descriptor->read}};
-    if (!lines.other.uses_memory()) {
-      if (group.rank() == 0) own.descriptor->read = read;
-      group.sync();
-    }
+                                     {group, *own.descriptor, read}};
     const bool has_copy = !is_tagged<Costs> && bytes <= work.config.in_workspace.tile_bytes;
     if (lines.has_tile || has_copy) {
       const tile<Line> copy = is_tagged<Costs> || lines.has_tile
@@ -158,6 +152,7 @@ __global__ void __launch_bounds__((most_threads<Group>), (least_blocks<Group, Co
   planned_arena for_rows(rows, config.rows);
   device_arena for_cols(!is_block || config.in_shared.storage_bytes > 0 ? shared : global);
   temp_storage<Costs> own(for_rows, for_cols, work.costs, shape, most_warps<Group>);
+  if (group.rank() == 0) own.matrices.set_up(work.costs);
   const batch_solver<Group, Costs> solver{group, own, work, shared + config.in_shared.storage_bytes,
                                           global + config.in_workspace.storage_bytes};
 

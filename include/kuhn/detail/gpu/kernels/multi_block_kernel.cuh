@@ -45,7 +45,7 @@ struct multi_block_solver {
     own.state.rows = costs.rows;
     own.state.cols = costs.cols;
     list_state<problem_type> all{
-        own.lists, group, own.state, {costs, read, read}, work.config.allowed};
+        own.lists, group, own.state, {group, *own.descriptor, read}, work.config.allowed};
     if (tile<Line>::bytes_for(costs.rows, costs.cols) <= work.config.copy_bytes &&
         !all.lines.has_contiguous_rows()) {
       const tile<Line> copy{reinterpret_cast<Line*>(room), tile<Line>::stride_for(costs.cols)};
@@ -68,6 +68,7 @@ __global__ void __launch_bounds__(multi_block_threads, 1)
       config.workspace + group_index * (config.storage_bytes + config.copy_bytes);
   device_arena memory(global);
   multi_block_storage<Costs> own(memory, work.costs, shape);
+  if (group.rank() == 0) own.matrices.set_up(work.costs);
 
   for (std::uint32_t index = group_index; index < shape.count; index += gridDim.x / config.blocks) {
     if (index != group_index) group.sync();

@@ -91,17 +91,13 @@ struct general_lines {
 
   const Problem& source;
   const cost_transform& read;
-  bool is_turned = false;
 
   KUHN_DEVICE static std::int32_t coalescing_shift() { return 0; }
 
   KUHN_DEVICE line_type at(std::int32_t row, std::int32_t col) const {
     // Swapping the indices, not the calls, compiles a dear cost function once.
-    const std::int32_t own_row = is_turned ? col : row;
-    const std::int32_t own_col = is_turned ? row : col;
     const bool flip = source.is_transposed;
-    return without_nan(
-        read(source.matrix(flip ? own_col : own_row, flip ? own_row : own_col), own_row, own_col));
+    return without_nan(read(source.matrix(flip ? col : row, flip ? row : col), row, col));
   }
 
   template <int Count>
@@ -117,28 +113,39 @@ struct general_lines {
   }
 };
 
-/// The same through a call, so that the rare case adds little code to each stage.
+/// A problem and its attempt's transform, in memory that all of a group can read.
+template <class Problem>
+struct transformed_problem {
+  Problem costs;
+  cost_transform read;
+};
+
+/// The same as `general_lines` through a call, so that the rare case adds little code to each
+/// stage.
 template <class Problem>
 struct called_lines {
   using line_type = typename Problem::line_type;
   static constexpr int batch = chunk_length;
   static constexpr int copy_batch = chunk_length;
 
-  general_lines<Problem> general;
+  const transformed_problem<Problem>* source;
+  bool is_turned = false;
 
   KUHN_DEVICE static bool has_contiguous_rows() { return false; }
   KUHN_DEVICE const called_lines& prepare(std::int32_t /*row*/) const { return *this; }
   KUHN_DEVICE static std::int32_t coalescing_shift() { return 0; }
 
-  __device__ __noinline__ static line_type call(const general_lines<Problem> lines,
+  __device__ __noinline__ static line_type call(const transformed_problem<Problem>* source,
                                                 std::int32_t row, std::int32_t col) {
-    return lines.at(row, col);
+    return general_lines<Problem>{source->costs, source->read}.at(row, col);
   }
   template <int Count>
   KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[Count],
                         line_type (&costs)[Count]) const {
 #pragma unroll
-    for (int step = 0; step < Count; ++step) costs[step] = call(general, row, cols[step]);
+    for (int step = 0; step < Count; ++step) {
+      costs[step] = call(source, is_turned ? cols[step] : row, is_turned ? row : cols[step]);
+    }
   }
 };
 
@@ -150,10 +157,12 @@ class line_source {
  public:
   using line_type = typename Problem::line_type;
 
-  /// `kept_read` is a copy of `read` that a call can be pointed to.
-  KUHN_DEVICE line_source(const Problem& costs, const cost_transform& read,
-                          const cost_transform& kept_read)
-      : called_{{costs, kept_read}} {
+  /// The whole group calls this. If the costs are not in memory, it keeps `read` in `kept`.
+  template <class Group>
+  KUHN_DEVICE line_source(Group& group, transformed_problem<Problem>& kept,
+                          const cost_transform& read)
+      : called_{&kept} {
+    [[maybe_unused]] const Problem& costs = kept.costs;
     if constexpr (is_in_memory) {
       const stored_matrix<unsigned char>& bytes = costs.matrix.bytes;
       const std::int64_t along = costs.is_transposed ? bytes.row_stride : bytes.col_stride;
@@ -165,9 +174,10 @@ class line_source {
                  invalid_cost_for(read)};
       uses_memory_ = read.kind == cost_transform::stage::as_given && memory_.col_stride == along;
     }
+    if (uses_memory_) return;
+    if (group.rank() == 0) kept.read = read;
+    group.sync();
   }
-
-  KUHN_DEVICE bool uses_memory() const { return uses_memory_; }
 
   KUHN_DEVICE bool has_contiguous_rows() const {
     return uses_memory_ && !is_across(memory_.col_stride, memory_.row_stride);
@@ -191,7 +201,7 @@ class line_source {
     memory_.row_stride = memory_.col_stride;
     memory_.col_stride = static_cast<std::int32_t>(along);
     uses_memory_ = uses_memory_ && memory_.col_stride == along;
-    called_.general.is_turned = true;
+    called_.is_turned = true;
   }
 
   KUHN_DEVICE line_type at(std::int32_t row, std::int32_t col) const {

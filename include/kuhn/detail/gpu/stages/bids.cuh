@@ -30,7 +30,7 @@ KUHN_DEVICE std::uint32_t bid_key(Number margin, std::int32_t row) {
 
 /// Clears the claim if it has this key, so that no pass need do so.
 KUHN_DEVICE bool wins_claim(const dual_state& state, std::int32_t col, std::uint32_t key) {
-  return atomicCAS(state.claim + col, key, unclaimed) == key;
+  return atomicCAS(&state.col_notes[col].claim, key, unclaimed) == key;
 }
 
 /// The terms of bids with epsilon 0.
@@ -113,7 +113,7 @@ class bidding {
     if (wants_one) largest_best = ieee::max(ieee::magnitude(found.best), largest_best);
     if (!bid_for(found.at, found.cost, found.price)) return;
     state_.note[row].next_col = found.at;
-    atomicMin(state_.claim + found.at, state_.bids[row].key);
+    atomicMin(&state_.col_notes[found.at].claim, state_.bids[row].key);
   }
 
   /// Returns the row that is to bid next, if any.
@@ -144,7 +144,7 @@ KUHN_DEVICE void start_from_nothing(const Group& group, solver_state<Line>& stat
     state.row_of_col[col] = unmatched;
     state.v[col] = 0;
     state.price[col] = 0;
-    state.claim[col] = unclaimed;
+    state.col_notes[col].claim = unclaimed;
   });
   pad_prices(group, state);
   for_each_own(group, state.rows, [&](std::int32_t row) { state.col_of_row[row] = unmatched; });

@@ -24,7 +24,7 @@ class list_search {
     for_each_own(all_.group, state_.cols, [&](std::int32_t col) {
       const std::int32_t row = state_.row_of_col[col];
       const double distance = row == unmatched ? 0 : dummy_column(row);
-      state_.claim[col] = unclaimed;
+      state_.col_notes[col].claim = unclaimed;
       all_.trial_v[col] = state_.v[col];
       all_.labels[col] = distance - state_.v[col];
       segments(0)[col] = segments(1)[col] = {distance, col, true};

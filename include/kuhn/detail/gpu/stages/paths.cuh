@@ -93,7 +93,7 @@ KUHN_DEVICE void raise_price(const dual_state& state, std::int32_t row, double l
 
 KUHN_DEVICE void claim_root(const dual_state& state, std::int32_t row, std::int32_t root) {
   state.note[row].root = root;
-  if (root >= 0) atomicMin(state.claim + root, static_cast<std::uint32_t>(row));
+  if (root >= 0) atomicMin(&state.col_notes[root].claim, static_cast<std::uint32_t>(row));
 }
 
 KUHN_DEVICE bool wins_root(const dual_state& state, std::int32_t row) {

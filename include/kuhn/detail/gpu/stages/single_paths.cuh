@@ -65,7 +65,7 @@ class single_path {
       const double u = state_.u[row];
       const double v = state_.v[col];
       const std::int32_t holder = state_.row_of_col[col];
-      double distance = is_root ? infinity : state_.col_distance[col];
+      double distance = is_root ? infinity : state_.col_notes[col].distance;
       const Line cost = lines_.at(row, col);
       const double offset = reached - u;
       if (holder == row) distance = negated(distance);
@@ -73,9 +73,9 @@ class single_path {
       const double through = larger(reached, add_wide(cost, negated(v)) + offset);
       if (is_smaller(through, distance)) {
         distance = through;
-        state_.previous_row[col] = row;
+        state_.col_notes[col].previous_row = row;
       }
-      state_.col_distance[col] = distance;
+      state_.col_notes[col].distance = distance;
       nearest.merge({bit_cast<std::uint64_t>(distance),
                      holder == unmatched ? static_cast<std::uint32_t>(col) : held_rank | holder});
     });
@@ -84,7 +84,7 @@ class single_path {
 
   KUHN_DEVICE void raise_prices(double length) const {
     for_each_own(group_, state_.cols, [&](std::int32_t col) {
-      const double distance = state_.col_distance[col];
+      const double distance = state_.col_notes[col].distance;
       if (!is_smaller(distance, 0)) return;
       const double rise = length + distance;
       state_.v[col] -= rise;
@@ -102,7 +102,7 @@ class single_path {
     }
     KUHN_ROLLED
     while (col != unmatched) {
-      const std::int32_t row = state_.previous_row[col];
+      const std::int32_t row = state_.col_notes[col].previous_row;
       const std::int32_t left = state_.col_of_row[row];
       state_.replace(unmatched, row, col);
       col = left;

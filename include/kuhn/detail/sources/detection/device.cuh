@@ -48,14 +48,17 @@ class matrix_maker<detection_costs> {
     table_memory_ = for_cols.take<unsigned char>(sizer.used());
   }
 
+  KUHN_DEVICE void set_up(const detection_costs& costs) const {
+    device_arena memory(table_memory_);
+    made_->tables = carve(memory, costs);
+    made_->out = &costs.out;
+  }
+
   template <class Group>
   KUHN_DEVICE matrix_type make(Group& group, const detection_costs& costs,
                                const extent& place) const {
     // One copy for the group: in every thread it would take half of the registers.
-    if (group.rank() == 0) {
-      device_arena memory(table_memory_);
-      *made_ = {costs.matrix(place), carve(memory, costs), &costs.out, {}};
-    }
+    if (group.rank() == 0) made_->source = costs.matrix(place);
     group.sync();
     detection_faults faults;
     std::int32_t kinds = 0;
@@ -67,10 +70,7 @@ class matrix_maker<detection_costs> {
     }
     faults = group.reduce(faults);
     // Only the first thread's copy is used.
-    prepared_detections matrix = *made_;
-    matrix.faults = faults;
-    matrix.has_all_kinds = kinds <= matrix.tables.stored_kinds;
-    return matrix;
+    return {made_->source, made_->tables, made_->out, faults, kinds <= made_->tables.stored_kinds};
   }
 
  private:
