@@ -11,7 +11,7 @@ struct work_budgets {
   /// bidders.
   std::int16_t least_placed = 2;
   /// What a search for all free rows costs, in the steps of a search for one.
-  std::int16_t steps_per_search = 32;
+  std::int16_t steps_per_search = 10;
   /// A search goes nearest first once it has offered each column this often on average.
   std::int16_t eager_passes = 8;
   /// A warp or block turns to an auction when the searches ahead are judged at more rounds.
