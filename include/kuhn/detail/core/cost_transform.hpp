@@ -24,7 +24,7 @@ struct rules {
 
   KUHN_HOST_DEVICE bool has_limit() const { return !is_plus_infinity(limit); }
   /// `sign`, with no conversion.
-  KUHN_HOST_DEVICE double wide_sign() const { return bit_cast<std::int32_t>(sign) < 0 ? -1 : 1; }
+  KUHN_HOST_DEVICE double wide_sign() const { return bit_cast<std::int32_t>(sign) < 0 ? -1.0 : 1.0; }
 };
 
 /// From `options` or `kernel_options`.
