@@ -6,15 +6,15 @@ function(add_kernel_test name)
   set_tests_properties("kernels: ${name}" PROPERTIES LABELS kernels COST 20)
 endfunction()
 
-function(forbid_spills virtual real)
-  add_kernel_test("no register spills on ${real}" ${nvcc} -arch=${virtual} -code=${real} ${ARGN}
-    -fatbin -o ${virtual}.fatbin -Xptxas=--warn-on-spills,--warning-as-error)
+function(limit_spills virtual real)
+  add_kernel_test("registers suffice on ${real}" ${CMAKE_CURRENT_SOURCE_DIR}/find_spills.py ${nvcc}
+    -arch=${virtual} -code=${real} ${ARGN} -fatbin -o ${virtual}.fatbin)
 endfunction()
 
-forbid_spills(compute_75 sm_75)
+limit_spills(compute_75 sm_75)
 # The source is the same for these three, and making its PTX is most of the work.
-forbid_spills(compute_80 sm_80,sm_89,sm_90 -DCOMPUTED_COSTS)
-forbid_spills(compute_120 sm_120)
+limit_spills(compute_80 sm_80,sm_89,sm_90 -DCOMPUTED_COSTS)
+limit_spills(compute_120 sm_120)
 
 # One compilation serves every check of the PTX, since --use_fast_math leaves doubles alone.
 add_kernel_test("compile to PTX" ${nvcc} -arch=sm_80 --use_fast_math -DCOMPUTED_COSTS -lineinfo

@@ -8,10 +8,12 @@
 
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #include <kuhn/detail/gpu/stages/auction.cuh>
 #include <kuhn/detail/gpu/stages/bids.cuh>
 #include <kuhn/detail/gpu/stages/paths.cuh>
+#include <kuhn/detail/gpu/stages/precision.cuh>
 #include <kuhn/detail/gpu/stages/repair.cuh>
 #include <kuhn/detail/gpu/stages/single_paths.cuh>
 #include <kuhn/detail/gpu/tuning.cuh>
@@ -21,32 +23,6 @@ namespace kuhn::detail::gpu {
 /// A few lanes have problems too small to gain from an auction, and are spared its code.
 template <class Group>
 inline constexpr bool has_auction = decltype(std::declval<Group>().lanes())::width == warp_lanes;
-
-/// A quick way to see that `is_in_doubt` would say no, for float costs with every row matched: no
-/// dual is far above `peak`, and two pairs' costs differ in magnitude and are not far below it.
-template <class Group, class Source, class Line>
-KUHN_DEVICE bool is_beyond_doubt(Group& group, const solver_state<Line>& state, const Source& lines,
-                                 double peak) {
-  constexpr int room_doublings = 6;
-  const std::int64_t headroom =
-      bit_cast<std::int64_t>(double{float_headroom}) - bit_cast<std::int64_t>(1.0);
-  constexpr std::int32_t objection = 1 << 16;
-  std::int32_t vote = 0;
-  for_each_own(group, state.rows, [&](std::int32_t row) {
-    const std::int32_t col = state.col_of_row[row];
-    const Line own = ieee::magnitude(lines.at(row, col));
-    const Line first = ieee::magnitude(lines.at(0, state.col_of_row[0]));
-    // On the bits, since multiplying by a power of two only adds to the exponent.
-    const std::int64_t smallest = bit_cast<std::int64_t>(ieee::to_double(ieee::min(own, first)));
-    const std::int64_t largest =
-        bit_cast<std::int64_t>(peak) + (std::int64_t{room_doublings} << 52);
-    const double dual = larger(magnitude_of(state.u[row]), magnitude_of(state.v[col]));
-    if (!ieee::is_equal(own, first) && largest - headroom < smallest && smallest > 0) vote |= 1;
-    if (largest < bit_cast<std::int64_t>(dual)) vote |= objection;
-  });
-  const std::int32_t votes = group.sync_and_sum(vote, state.rows);
-  return votes > 0 && votes < objection;
-}
 
 /// `state` has the problem's size. `lines` need be readable only after the first barrier.
 template <class Value, class Group, class Source, class Line>

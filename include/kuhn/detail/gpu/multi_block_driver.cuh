@@ -13,9 +13,9 @@
 #include <type_traits>
 
 #include <kuhn/detail/core/refinement.hpp>
-#include <kuhn/detail/gpu/stages/auction.cuh>
 #include <kuhn/detail/gpu/stages/list_auction.cuh>
 #include <kuhn/detail/gpu/stages/list_paths.cuh>
+#include <kuhn/detail/gpu/stages/precision.cuh>
 
 namespace kuhn::detail::gpu {
 

@@ -169,17 +169,4 @@ class auction {
   std::int32_t tolerated_free_ = 0;
 };
 
-/// Whether the prices, which rose to `peak`, stayed near enough to the matched costs that none of
-/// those was rounded away. Dropped rows' duals count if `counts_limit`.
-template <class Line, class Group>
-KUHN_DEVICE bool kept_precision(Group& group, const dual_state& state, double peak, bool is_integer,
-                                bool counts_limit = true) {
-  const double largest_matched = largest_over_rows(group, state, [&](std::int32_t row) {
-    const std::int32_t col = state.col_of_row[row];
-    if (col == unmatched) return counts_limit ? ::fabs(state.u[row]) : 0;
-    return ::fabs(state.u[row] + state.v[col]);
-  });
-  return prices_kept_precision<Line>(peak, largest_matched, is_integer);
-}
-
 }  // namespace kuhn::detail::gpu

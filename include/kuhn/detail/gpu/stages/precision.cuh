@@ -1,0 +1,52 @@
+// Whether a finished solve's duals were small enough that rounding cannot have changed its
+// matching.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include <kuhn/detail/core/refinement.hpp>
+#include <kuhn/detail/gpu/stages/search.cuh>
+
+namespace kuhn::detail::gpu {
+
+/// A quick way to see that `is_in_doubt` would say no, for float costs with every row matched: no
+/// dual is far above `peak`, and two pairs' costs differ in magnitude and are not far below it.
+template <class Group, class Source, class Line>
+KUHN_DEVICE bool is_beyond_doubt(Group& group, const solver_state<Line>& state, const Source& lines,
+                                 double peak) {
+  constexpr int room_doublings = 6;
+  const std::int64_t headroom =
+      bit_cast<std::int64_t>(double{float_headroom}) - bit_cast<std::int64_t>(1.0);
+  constexpr std::int32_t objection = 1 << 16;
+  std::int32_t vote = 0;
+  for_each_own(group, state.rows, [&](std::int32_t row) {
+    const std::int32_t col = state.col_of_row[row];
+    const Line own = ieee::magnitude(lines.at(row, col));
+    const Line first = ieee::magnitude(lines.at(0, state.col_of_row[0]));
+    // On the bits, since multiplying by a power of two only adds to the exponent.
+    const std::int64_t smallest = bit_cast<std::int64_t>(ieee::to_double(ieee::min(own, first)));
+    const std::int64_t largest =
+        bit_cast<std::int64_t>(peak) + (std::int64_t{room_doublings} << 52);
+    const double dual = larger(magnitude_of(state.u[row]), magnitude_of(state.v[col]));
+    if (!ieee::is_equal(own, first) && largest - headroom < smallest && smallest > 0) vote |= 1;
+    if (largest < bit_cast<std::int64_t>(dual)) vote |= objection;
+  });
+  const std::int32_t votes = group.sync_and_sum(vote, state.rows);
+  return votes > 0 && votes < objection;
+}
+
+/// Whether the prices, which rose to `peak`, stayed near enough to the matched costs that none of
+/// those was rounded away. Dropped rows' duals count if `counts_limit`.
+template <class Line, class Group>
+KUHN_DEVICE bool kept_precision(Group& group, const dual_state& state, double peak, bool is_integer,
+                                bool counts_limit = true) {
+  const double largest_matched = largest_over_rows(group, state, [&](std::int32_t row) {
+    const std::int32_t col = state.col_of_row[row];
+    if (col == unmatched) return counts_limit ? ::fabs(state.u[row]) : 0;
+    return ::fabs(state.u[row] + state.v[col]);
+  });
+  return prices_kept_precision<Line>(peak, largest_matched, is_integer);
+}
+
+}  // namespace kuhn::detail::gpu
