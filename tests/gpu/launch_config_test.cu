@@ -100,8 +100,7 @@ TEST_CASE("Computed costs are copied whole, or not at all, up to a cap") {
 TEST_CASE("The group and the place of its memory do not change a matching or its duals") {
   for (const layout kind : {layout::padded, layout::function}) {
     for (const family pattern : {family::crowded, family::ties}) {
-      // A block might turn to an auction, which 8 lanes do not have.
-      job call = by_method(method::shortest_paths, job_of(pattern, 3, 13, 11));
+      job call = job_of(pattern, 3, 13, 11);
       call.layout = kind;
       check_contract(call);
       const result expected = solve(call);

@@ -78,6 +78,8 @@ namespace schedule {
 
 /// The steps of a short path, with what starting and ending it costs.
 inline constexpr std::int32_t short_path_steps = 3;
+/// More than any problem of a small group has, so that the group does not change a result.
+inline constexpr std::int32_t least_auction_rows = 12;
 /// What starting and ending a search costs, in its rounds.
 inline constexpr std::int32_t search_overhead_rounds = 3;
 /// The first epsilon is the prices' expected movement, halved this often.

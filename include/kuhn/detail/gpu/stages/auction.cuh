@@ -28,8 +28,9 @@ struct auction_terms : all_columns<Line> {
 KUHN_DEVICE bool needs_auction(const search_progress& made, std::int32_t rows,
                                const work_budgets& allowed) {
   const std::int64_t left = made.free_before - made.placed;
-  return left * left > rows && (made.rounds + schedule::search_overhead_rounds) * left >
-                                   std::int64_t{allowed.search_rounds} * made.placed;
+  return rows >= schedule::least_auction_rows && left * left > rows &&
+         (made.rounds + schedule::search_overhead_rounds) * left >
+             std::int64_t{allowed.search_rounds} * made.placed;
 }
 
 template <class Group, class Source>

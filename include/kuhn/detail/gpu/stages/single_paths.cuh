@@ -23,7 +23,7 @@ class single_path {
 
   /// Matches or drops `root`, and returns the path's length. If that is infinite, nothing has
   /// changed. Adds its steps to `steps`.
-  KUHN_DEVICE double place(std::int32_t root, std::int32_t& steps) {
+  KUHN_DEVICE double add_row(std::int32_t root, std::int32_t& steps) {
     ranked_key nearest{0, held_rank | root};
     // The best row so far to give up at the limit, and the length of the path that ends so.
     std::int32_t quitter = unmatched;
@@ -132,7 +132,7 @@ KUHN_DEVICE bool run_single_paths(Group& group, const solver_state<Line>& state,
     const std::int32_t left = count - done;
     const std::int64_t budget = allowed.steps_per_search * (floor_log2(left) + 1);
     if (std::int64_t{steps} * left > budget * (done + 1)) return true;
-    const double length = path.place(roots[done], steps);
+    const double length = path.add_row(roots[done], steps);
     if (is_plus_infinity(length)) return true;
     peak = larger(length, peak);
   }
