@@ -131,7 +131,7 @@ bench() {
   done
 }
 
-stage_batches() { bench 0.1 batches orlib; }
+stage_batches() { bench 0.1 batches own_kernel orlib; }
 stage_large() { bench 0.02 families large; }
 
 stage_tuning() {

@@ -1,6 +1,7 @@
 // The stand-in runtime has to come before any of kuhn's headers.
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -58,6 +59,24 @@ class device_array {
   std::shared_ptr<T> memory_;
 };
 
+struct device_answer_buffers {
+  answer blank;
+  device_array<std::int64_t> pair_row;
+  device_array<std::int64_t> pair_col;
+  device_array<kuhn::status> status;
+
+  explicit device_answer_buffers(const workload& work)
+      : blank(work), pair_row(blank.pair_row), pair_col(blank.pair_col), status(blank.status) {}
+
+  answer fetch() const {
+    answer fetched = blank;
+    pair_row.download(fetched.pair_row);
+    pair_col.download(fetched.pair_col);
+    status.download(fetched.status);
+    return fetched;
+  }
+};
+
 struct durations {
   double device;
   double host;
@@ -105,28 +124,92 @@ trial caller_owned_trial(const workload& work, kuhn::method method, double durat
     kuhn::options given;
     given.method = method;
     const auto view = work.view(costs.data());
-    const answer blank(work);
-    const device_array pair_row(blank.pair_row);
-    const device_array pair_col(blank.pair_col);
-    const device_array status(blank.status);
+    const device_answer_buffers found(work);
     const device_array<std::byte> scratch(kuhn::workspace_bytes(view, given));
     const stopwatch watch;
     const auto enqueue = [=, kept_alive = costs] {
-      kuhn::assign(view, pairs_and_status(pair_row.data(), pair_col.data(), status.data()),
-                   {scratch.data(), scratch.bytes()}, given, watch.stream());
+      kuhn::assign(
+          view, pairs_and_status(found.pair_row.data(), found.pair_col.data(), found.status.data()),
+          {scratch.data(), scratch.bytes()}, given, watch.stream());
     };
-    const auto fetch = [=] {
-      answer fetched = blank;
-      pair_row.download(fetched.pair_row);
-      pair_col.download(fetched.pair_col);
-      status.download(fetched.status);
-      return fetched;
-    };
-    return trial{watch.timer(enqueue, clock), fetch};
+    return trial{watch.timer(enqueue, clock), [=] { return found.fetch(); }};
   });
 }
 
+/// Where one problem of a padded batch has its costs and its pairs.
+struct placed_problem {
+  std::size_t first_cost;
+  std::size_t first_slot;
+  int cols;
+};
+
+struct own_kernel_job {
+  const float* costs;
+  const placed_problem* problems;
+  int count;
+  int rows;
+  int padded_cols;
+  std::int64_t* pair_row;
+  std::int64_t* pair_col;
+  kuhn::status* status;
+};
+
+/// A user's kernel, in which `Groups` groups share a block of `Threads`.
+template <class Solver, int Threads, int Groups>
+__global__ void __launch_bounds__(Threads) solve_inside(const own_kernel_job job) {
+  __shared__ typename Solver::temp_storage storage[Groups];
+  const unsigned group = threadIdx.x / (Threads / Groups);
+  const auto index = static_cast<int>(blockIdx.x * Groups + group);
+  if (index >= job.count) return;
+  const placed_problem own = job.problems[index];
+  const float* const costs = job.costs + own.first_cost;
+  kuhn::outputs out;
+  out.pair_row = job.pair_row + own.first_slot;
+  out.pair_col = job.pair_col + own.first_slot;
+  out.status = job.status + index;
+  const auto cost = [&](int row, int col) { return costs[row * job.padded_cols + col]; };
+  Solver(storage[group]).solve(cost, job.rows, own.cols, out);
+}
+
+template <class Solver, int Threads, int Groups>
+void launch_inside(const own_kernel_job& job, cudaStream_t stream) {
+  cudaLaunchConfig_t config{};
+  config.gridDim = (job.count + Groups - 1) / Groups;
+  config.blockDim = Threads;
+  config.stream = stream;
+  check(cudaLaunchKernelEx(&config, solve_inside<Solver, Threads, Groups>, job));
+}
+
 }  // namespace
+
+trial own_kernel_trial(const workload& work) {
+  std::vector<placed_problem> places;
+  for (std::size_t first_slot = 0; static_cast<int>(places.size()) < work.count;) {
+    const auto index = static_cast<int>(places.size());
+    places.push_back({work.offset_of(index), first_slot, work.cols_of(index)});
+    first_slot += std::min(work.rows, work.cols_of(index));
+  }
+  const device_array costs(std::get<std::vector<float>>(work.costs));
+  const device_array problems(places);
+  const device_answer_buffers found(work);
+  const stopwatch watch;
+  const auto enqueue = [=, count = work.count, rows = work.rows, cols = work.cols] {
+    const own_kernel_job job{costs.data().get(),
+                             problems.data().get(),
+                             count,
+                             rows,
+                             cols,
+                             found.pair_row.data().get(),
+                             found.pair_col.data().get(),
+                             found.status.data().get()};
+    if (rows <= 8 && cols <= 8) {
+      launch_inside<kuhn::warp_assign<float, 8, 8, 8>, 64, 8>(job, watch.stream());
+    } else {
+      launch_inside<kuhn::block_assign<float, 256, 300, 100>, 256, 1>(job, watch.stream());
+    }
+  };
+  return {watch.timer(enqueue, &durations::device), [=] { return found.fetch(); }};
+}
 
 std::optional<std::string> find_gpu() {
   namespace gpu = kuhn::detail::gpu;

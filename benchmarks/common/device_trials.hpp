@@ -25,6 +25,9 @@ trial device_trial(const workload& work, kuhn::method method = kuhn::method::aut
 /// The same call, but how long the host takes to enqueue it.
 trial enqueue_trial(const workload& work);
 
+/// `warp_assign` up to 8x8, and otherwise `block_assign` up to 300x100, on float costs in memory.
+trial own_kernel_trial(const workload& work);
+
 /// The call that allocates and fills every output, timed by events.
 trial device_simple_trial(const workload& work);
 

@@ -74,6 +74,11 @@ std::vector<job> batch_jobs(const settings& chosen) {
   return jobs;
 }
 
+std::vector<job> own_kernel_jobs(const settings& chosen) {
+  return {generated_batches(chosen).front(), generated(chosen, {"normal", normal}, {208, 300, 100}),
+          generated(chosen, {"uniform", uniform}, {10'000, 8, 8})};
+}
+
 std::vector<job> tuning_jobs(const settings& chosen) {
   std::vector<job> jobs = generated_batches(chosen);
   if (chosen.is_smoke_test) return {jobs.front()};

@@ -10,6 +10,9 @@ namespace bench {
 /// Batches as training code has them. The first is the main job on COCO's boxes, if they are there.
 std::vector<job> batch_jobs(const settings& chosen);
 
+/// Those of the batches that fit `own_kernel_trial`.
+std::vector<job> own_kernel_jobs(const settings& chosen);
+
 /// The generated batches, and the sizes between them at which the device changes its groups.
 std::vector<job> tuning_jobs(const settings& chosen);
 
