@@ -11,7 +11,7 @@
 
 namespace kuhn {
 
-/// For costs of type `T` and problems of up to `MostRows` by `MostCols`. Each aligned run of
+/// For costs of type `T` and problems of up to `MostRows` by `MostCols`. Each aligned span of
 /// `Lanes` lanes, a power of two, solves a problem of its own and needs its own storage.
 ///
 ///   using solver = kuhn::warp_assign<float, 16, 16>;

@@ -36,6 +36,10 @@ endfunction()
 
 add_ptx_test("--use_fast_math does not reach the costs" find_fast_math.py)
 add_ptx_test("hot steps keep to their limits of FP64 instructions" count_fp64.py)
+# Blackwell has another optimiser, which turns some operations on a float's bits into float ones.
+list(JOIN nvcc "' '" quoted_nvcc)
+add_kernel_test("--use_fast_math does not reach stored costs on sm_120" sh -c
+  "'${quoted_nvcc}' -arch=sm_120 --use_fast_math -lineinfo -ptx -o sm_120.ptx && '${CMAKE_CURRENT_SOURCE_DIR}/find_fast_math.py' sm_120.ptx")
 add_planted_fault("a flushing sum is noticed" find_fast_math.py "s/add.rm.f32/add.rm.ftz.f32/"
   "add.rm.ftz.f32 [^\n]*rounding.cuh")
 add_planted_fault("an FP64 sum in the row scan is noticed" count_fp64.py "s/add.rm.f32/add.rm.f64/"

@@ -62,6 +62,11 @@ __global__ void __launch_bounds__(Threads* Groups)
     for (int at = Threads - 1 - rank; at < own.cost_count; at += Threads) {
       costs[at] = static_cast<const T*>(own.costs)[at];
     }
+    // As if the storage were in a union with an earlier phase's data.
+    for (std::size_t at = Threads - 1 - rank; at < sizeof storage[group].bytes;
+         at += std::size_t{5} * Threads) {
+      storage[group].bytes[at] = 0xa5;
+    }
     const auto cost = [&](int row, int col) {
       const T stored = costs[row * own.cols + col];
       return own.wobbles && rank % 2 == 1 ? with_last_bit_flipped(stored) : stored;

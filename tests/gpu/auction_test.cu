@@ -1,6 +1,8 @@
 // A block's own auction, and the repair of the prices that it leaves on free columns.
 #include "gpu/tuned.cuh"
 
+#include <cfloat>
+
 namespace kuhn::test {
 namespace {
 
@@ -89,6 +91,24 @@ TEST_CASE("After an auction, a block still finds which rows must go without") {
       job call = short_of_columns(type, 8, cols, inf);
       check_contract(call);
       call.options.partial = true;
+      check_contract(call);
+    }
+  }
+}
+
+TEST_CASE("An auction may start from prices that no float can hold") {
+  const scoped_tuning tuned(blocks_of(32));
+  // Placing the third row takes a path through two huge costs.
+  matrix costs(19, 19, inf);
+  costs(0, 0) = costs(1, 1) = costs(2, 0) = 0;
+  costs(0, 1) = costs(1, 2) = 0x1.8p127L;
+  for (int row = 3; row < costs.rows; ++row) {
+    for (int col = 3; col < costs.cols; ++col) costs(row, col) = (row - 2) * (col - 2);
+  }
+  for (const options& given : {options{}, with_limit(DBL_MAX)}) {
+    for (const auto& axes : {row_major, column_major}) {
+      job call = by_auction(make_job(cost_type::f32, {costs}, given));
+      call.axes = axes;
       check_contract(call);
     }
   }

@@ -37,7 +37,7 @@ struct verdict {
   bool is_in_doubt = false;
 };
 
-/// The total in it is for rank 0 alone.
+/// Sums an attempt's matching, and decides whether it needs another. Only rank 0 gets the total.
 KUHN_EITHER_SIDE
 template <class Group, class Problem>
 KUHN_HOST_DEVICE KUHN_INLINE verdict judge(Group& group, const Problem& costs,

@@ -20,7 +20,7 @@
 
 namespace kuhn::detail::gpu {
 
-/// A few lanes have problems too small to gain from an auction, and are spared its code.
+/// A group smaller than a warp has no auction: it is meant for problems too small to gain by one.
 template <class Group>
 inline constexpr bool has_auction = decltype(std::declval<Group>().lanes())::width == warp_lanes;
 
@@ -43,7 +43,7 @@ KUHN_DEVICE attempt solve_lines(Group& group, solver_state<Line>& state, const S
     }
     group.sync();
     const Line largest_best = run_exact_bids(group, state, lines, allowed);
-    if (!is_finite(largest_best)) return {status::invalid_cost, 0};
+    if (!is_below_infinity(largest_best)) return {status::invalid_cost, 0};
     bool has_free_rows = set_duals(group, state);
     const bool may_be_exact = is_filtered<Line> && !has_auctioned && !read.may_drop_rows;
     if (may_be_exact && !has_free_rows) return {status::optimal, 0, true, true};

@@ -26,7 +26,7 @@ enum class row_mark : std::uint8_t {
 struct row_note {
   /// The length of the row's path.
   double distance;
-  /// The row's cheapest free column and its cost, as last seen.
+  /// The row's cheapest free column, and its cost plus its price, as last seen.
   double exit_cost;
   std::int32_t exit_col;
   /// The column that the row would move to, or `unmatched`.
@@ -52,7 +52,8 @@ struct alignas(16) col_note {
   std::uint32_t claim;
 };
 
-/// Between steps the duals are feasible, free rows' included, and every pair is tight.
+/// Between searches the duals are feasible, free rows' included, and every pair is tight. While a
+/// warp or block bids, they are out of date.
 struct dual_state : matching {
   std::int32_t rows = 0;
   std::int32_t cols = 0;

@@ -1,6 +1,7 @@
 // What `warp_assign` and `block_assign` share: the whole pipeline, inside a user's kernel.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -101,6 +102,7 @@ class group_assign {
     static_arena<false> memory{storage_.bytes};
     parts own(memory);
     Group group(linear_thread_number(), own.group_scratch);
+    group.sync();
     const rules asked = rules_of(given);
 
     // A problem that is too large still has its outputs filled in.
@@ -111,7 +113,7 @@ class group_assign {
     const destination to{out, place, greater(rows, 0), greater(cols, 0)};
 
     const auto solver = [&](const cost_transform& read) -> attempt {
-      if (is_smaller(infinity, magnitude_of(asked.limit))) return {status::invalid_cost, 0};
+      if (given.cost_limit && std::isnan(asked.limit)) return {status::invalid_cost, 0};
       own.state.rows = costs.rows;
       own.state.cols = costs.cols;
       const general_lines<std::decay_t<decltype(costs)>> lines{costs, read};

@@ -10,6 +10,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <cuda/std/optional>
 #include <type_traits>
 
 #include <kuhn/detail/core/refinement.hpp>
@@ -33,17 +34,18 @@ class multi_block_driver {
     // A scaled-down attempt's duals must stay small enough to be scaled back.
     wanted_ = ::fabs(read_.factor) == 1 ? wanted : method::shortest_paths;
     state_.limit = read_.limit;
-    status outcome = start_again;
-    while (outcome == start_again) outcome = solve_from_zero();
-    return {outcome, all_.peak};
+    ending end;
+    while (!end) end = solve_from_zero();
+    return {*end, all_.peak};
   }
 
  private:
   enum class search_end : std::uint8_t { placed_all, too_slow, dead_end, needs_lines };
-  /// With `wanted_` or the limit changed. It happens twice at most.
-  static constexpr status start_again = status::cancelled;
+  /// Empty if the solve must start again, with `wanted_` or the limit changed. That happens twice
+  /// at most.
+  using ending = ::cuda::std::optional<status>;
 
-  KUHN_DEVICE status solve_from_zero() {
+  KUHN_DEVICE ending solve_from_zero() {
     has_priced_ = false;
     const status opened = open();
     if (opened != status::optimal) return opened;
@@ -60,7 +62,7 @@ class multi_block_driver {
          should_price = true) {
       if (may_price && should_price) {
         const ordinary_costs ordinary = measure_ordinary_costs(all_);
-        if (soften_limit(ordinary)) return start_again;
+        if (soften_limit(ordinary)) return {};
         list_auction<Problem> prices(all_, cap);
         const double widening = is_limit_soft() ? schedule::soft_limit_widening : 1;
         has_priced_ = prices.plan(ordinary.spread * widening, is_crowded, longest_path_);
@@ -77,11 +79,11 @@ class multi_block_driver {
     return finish(end != search_end::placed_all);
   }
 
-  KUHN_DEVICE status finish(bool has_free_rows) {
+  KUHN_DEVICE ending finish(bool has_free_rows) {
     for (;; has_free_rows = true) {
       const status outcome = search_lines(has_free_rows);
       if (!has_priced_ && !is_limit_soft()) return outcome;
-      if (outcome != status::optimal) return read_.may_drop_rows ? fall_back() : outcome;
+      if (outcome != status::optimal) return read_.may_drop_rows ? fall_back() : ending(outcome);
       if (!kept_precision<Line>(group_, state_, all_.peak, is_integer, !is_limit_soft()))
         return fall_back();
       if (!is_limit_soft()) return outcome;
@@ -90,10 +92,10 @@ class multi_block_driver {
   }
 
   /// To searches alone.
-  KUHN_DEVICE status fall_back() {
+  KUHN_DEVICE ending fall_back() {
     wanted_ = method::shortest_paths;
     state_.limit = read_.limit;
-    return start_again;
+    return {};
   }
 
   KUHN_DEVICE bool is_limit_soft() const { return state_.limit < read_.limit; }

@@ -70,7 +70,7 @@ KUHN_DEVICE double add_wide(float cost, double term) {
 KUHN_DEVICE double add_wide(double cost, double term) { return cost + term; }
 
 template <class Line>
-KUHN_DEVICE bool is_finite(Line value) {
+KUHN_DEVICE bool is_below_infinity(Line value) {
   return ieee::is_less(value, static_cast<Line>(infinity));
 }
 

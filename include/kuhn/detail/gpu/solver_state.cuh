@@ -22,8 +22,8 @@ struct alignas(16) bid {
 
 template <class Line>
 struct solver_state : dual_state {
-  /// While rows bid, this stands for -v. In a search it is infinite for a held column, and a lower
-  /// bound on -v for a free one.
+  /// What a scan adds to each column's costs: its price, rounded down. Once the bids are over, it
+  /// is infinite for a held column, so that a scan finds the free ones.
   Line* price;
   /// Lower bounds on the offers' prices. Both arrays are padded to whole chunks with infinity.
   Line* offered_prices;

@@ -39,7 +39,7 @@ bool suits_multi_block(const stored_costs<T>& costs, const batch_shape& shape) {
 class multi_block_plan {
  public:
   struct memory {
-    grid_barrier* places;
+    grid_barrier* barriers;
     unsigned char* slots;
   };
 
@@ -82,9 +82,9 @@ class multi_block_plan {
               each_.storage_bytes,
               tuned_.groups,
               carved.slots,
-              carved.places};
+              carved.barriers};
     if (blocks > 1) {
-      check(cudaMemsetAsync(carved.places, 0, groups * sizeof(grid_barrier), stream),
+      check(cudaMemsetAsync(carved.barriers, 0, groups * sizeof(grid_barrier), stream),
             "clearing the barriers");
     }
     return {groups * blocks, threads, block_group<>::shared_bytes, blocks > 1};

@@ -39,9 +39,9 @@ class multi_block_group {
   static constexpr bool is_multi_block = true;
   static constexpr bool splits_rows = false;
 
-  KUHN_DEVICE multi_block_group(std::int32_t blocks, unsigned char* shared, grid_barrier* places)
+  KUHN_DEVICE multi_block_group(std::int32_t blocks, unsigned char* shared, grid_barrier* barriers)
       : block_(thread_number(), shared),
-        place_(blocks > 1 ? places + blockIdx.x / blocks : nullptr),
+        barrier_(blocks > 1 ? barriers + blockIdx.x / blocks : nullptr),
         blocks_(blocks),
         member_(static_cast<std::int32_t>(blockIdx.x % blocks)) {}
 
@@ -111,14 +111,14 @@ class multi_block_group {
  private:
   KUHN_DEVICE void meet(call_site site) {
     expected_ += blocks_;
-    if (thread_number() == 0) arrive_and_wait(&place_->arrivals, expected_);
+    if (thread_number() == 0) arrive_and_wait(&barrier_->arrivals, expected_);
     block_barrier(site);
   }
 
   template <class T>
   KUHN_DEVICE const T* post(const T& value, call_site site) {
     turn_ ^= 1;
-    T* const reduce_scratch = reinterpret_cast<T*>(place_->reduce_scratch[turn_]);
+    T* const reduce_scratch = reinterpret_cast<T*>(barrier_->reduce_scratch[turn_]);
     if (thread_number() == 0) reduce_scratch[member_] = value;
     meet(site);
     return reduce_scratch;
@@ -135,7 +135,7 @@ class multi_block_group {
   }
 
   block_group<> block_;
-  grid_barrier* place_;
+  grid_barrier* barrier_;
   std::int32_t blocks_;
   std::int32_t member_;
   std::int32_t absent_ = 0;

@@ -57,19 +57,26 @@ KUHN_DEVICE void lane_barrier(std::uint32_t mask, call_site /*site*/) { __syncwa
 template <class Number>
 using ordered_key_t = std::conditional_t<sizeof(Number) == 8, std::uint64_t, std::uint32_t>;
 
-/// An unsigned integer that sorts as `value` does, with -0 below +0.
+/// All ones if the top bit is set.
+template <class Key>
+KUHN_DEVICE Key spread_top_bit(Key bits) {
+  return static_cast<Key>(static_cast<std::make_signed_t<Key>>(bits) >> (8 * sizeof(Key) - 1));
+}
+
+/// An unsigned integer that sorts as `value` does, with -0 below +0. It avoids a plain change of
+/// the sign bit, which nvcc may turn into a float operation that -ftz then reaches.
 template <class Number>
 KUHN_DEVICE ordered_key_t<Number> ordered_key(Number value) {
-  constexpr ordered_key_t<Number> sign = ordered_key_t<Number>{1} << (8 * sizeof(Number) - 1);
+  constexpr auto sign = ordered_key_t<Number>{1} << (8 * sizeof(Number) - 1);
   const auto bits = bit_cast<ordered_key_t<Number>>(value);
-  return (bits & sign) != 0 ? ~bits : bits | sign;
+  return bits ^ (spread_top_bit(bits) | sign);
 }
 
 template <class Key>
 KUHN_DEVICE auto from_ordered_key(Key key) {
   constexpr Key sign = Key{1} << (8 * sizeof(Key) - 1);
   using number = std::conditional_t<sizeof(Key) == 8, double, float>;
-  return bit_cast<number>((key & sign) != 0 ? key ^ sign : ~key);
+  return bit_cast<number>(key ^ (~spread_top_bit(key) | sign));
 }
 
 /// `a < b` for numbers of any sign, with no FP64 instruction.
@@ -93,7 +100,7 @@ struct alignas(16) ranked_key {
   }
 };
 
-/// An aligned run of lanes.
+/// An aligned span of lanes.
 template <std::int32_t Width>
 struct lane_group {
   static constexpr std::int32_t width = Width;
@@ -125,7 +132,7 @@ struct lane_group {
     return bit_cast<T>(parts);
   }
 
-  /// `merge` over each aligned run of `lanes`, rounded up to a power of two. Only a run's first
+  /// `merge` over each aligned span of `lanes`, rounded up to a power of two. Only a span's first
   /// lane is sure of the order.
   template <class T>
   KUHN_DEVICE T merge_spans(T value, std::int32_t lanes) const {

@@ -26,7 +26,7 @@ struct multi_block_config {
   std::int64_t storage_bytes;
   multi_block_budget allowed;
   unsigned char* workspace;
-  grid_barrier* places;
+  grid_barrier* barriers;
 };
 
 /// What `solve_problem` calls.
@@ -62,7 +62,7 @@ __global__ void __launch_bounds__(multi_block_threads, 1)
     solve_large(const __grid_constant__ kernel_params<Costs, multi_block_config> work) {
   const multi_block_config& config = work.config;
   const batch_shape& shape = work.batch.shape;
-  multi_block_group group(config.blocks, KUHN_DYNAMIC_SHARED(), config.places);
+  multi_block_group group(config.blocks, KUHN_DYNAMIC_SHARED(), config.barriers);
   const std::uint32_t group_index = blockIdx.x / config.blocks;
   unsigned char* const global =
       config.workspace + group_index * (config.storage_bytes + config.copy_bytes);

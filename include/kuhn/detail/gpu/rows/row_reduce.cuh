@@ -129,15 +129,15 @@ KUHN_DEVICE std::int32_t scan_lines(const Group& group, const Lines& lines, cons
         prices[step] = chunk_at(columns.price, indices[step]);
       }
       columns.load(lines, row, indices, costs);
-      Line lows[batch];
+      Line minima[batch];
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
-        lows[step] = lowest_of(values_of(columns, row, indices[step], costs[step], prices[step]));
+        minima[step] = lowest_of(values_of(columns, row, indices[step], costs[step], prices[step]));
       }
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
         const std::int32_t index = first + step * threads;
-        const Line low = step == 0 || index < end ? lows[step] : static_cast<Line>(infinity);
+        const Line low = step == 0 || index < end ? minima[step] : static_cast<Line>(infinity);
         if constexpr (Columns::spreads_ties) {
           own.add({low, tie_rank(row >> chunk_shift, index)});
         } else {
@@ -158,7 +158,7 @@ template <class Source, class Columns, class Line>
 KUHN_DEVICE row_minimum<Line> look_inside(const Source& source, const Columns& columns,
                                           std::int32_t row, const two_lowest<Line>& chunks) {
   const Line scanned = chunks.first.best;
-  if (!is_finite(scanned)) return {scanned, scanned, 0, scanned, 0};
+  if (!is_below_infinity(scanned)) return {scanned, scanned, 0, scanned, 0};
   const std::int32_t index = Columns::spreads_ties
                                  ? col_of_rank(row >> chunk_shift, chunks.first.rank)
                                  : static_cast<std::int32_t>(chunks.first.rank);

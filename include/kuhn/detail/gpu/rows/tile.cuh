@@ -66,7 +66,7 @@ struct copying_lines {
   KUHN_DEVICE general_lines<Problem> prepare(std::int32_t /*row*/) const { return {costs, read}; }
 };
 
-/// Each thread keeps to one row at a time, and
+/// Copies the costs to the tile. Each thread keeps to one row at a time, and
 /// neighbouring threads read neighbouring memory. Has no barrier of its own.
 template <class Group, class Lines, class Line>
 KUHN_DEVICE void copy_lines(const Group& group, const Lines& lines, std::int32_t rows,
@@ -77,16 +77,16 @@ KUHN_DEVICE void copy_lines(const Group& group, const Lines& lines, std::int32_t
   const auto size = static_cast<std::uint32_t>(group.size());
   // Threads go along a row first if that is contiguous, and otherwise across the rows.
   const bool is_along = lines.has_contiguous_rows();
-  const auto run = lesser<std::uint32_t>(is_along ? divide_up(chunks, batch) : rows, size);
-  const std::uint32_t runs = size / run;
-  const std::uint32_t own_run = rank / run;
-  const std::uint32_t place = rank - own_run * run;
-  const auto threads = static_cast<std::int32_t>(is_along ? run : runs);
-  const auto slice = static_cast<std::int32_t>(is_along ? place : own_run);
-  if (own_run >= runs) return;
+  const auto span = lesser<std::uint32_t>(is_along ? divide_up(chunks, batch) : rows, size);
+  const std::uint32_t spans = size / span;
+  const std::uint32_t own_span = rank / span;
+  const std::uint32_t place = rank - own_span * span;
+  const auto threads = static_cast<std::int32_t>(is_along ? span : spans);
+  const auto slice = static_cast<std::int32_t>(is_along ? place : own_span);
+  if (own_span >= spans) return;
   KUHN_ROLLED
-  for (auto row = static_cast<std::int32_t>(is_along ? own_run : place); row < rows;
-       row += static_cast<std::int32_t>(is_along ? runs : run)) {
+  for (auto row = static_cast<std::int32_t>(is_along ? own_span : place); row < rows;
+       row += static_cast<std::int32_t>(is_along ? spans : span)) {
     const auto& line = lines.prepare(row);
     KUHN_ROLLED
     for (std::int32_t first = slice; first < chunks; first += batch * threads) {

@@ -75,7 +75,7 @@ struct two_lowest {
   }
 };
 
-/// Over each aligned run of `count` lanes, for its first lane.
+/// Over each aligned span of `count` lanes, for its first lane.
 template <class Lanes, class Value>
 KUHN_DEVICE two_lowest<Value> merge_lanes(const Lanes& lanes, const two_lowest<Value>& own,
                                           std::int32_t count) {

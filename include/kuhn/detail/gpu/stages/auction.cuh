@@ -56,7 +56,7 @@ class auction {
   /// and free columns perhaps with a price. Returns the highest price on the way.
   KUHN_DEVICE double run(const search_progress& made, Line cap) {
     for_each_own(group_, state_.cols, [&](std::int32_t col) {
-      state_.price[col] = ieee::from_double<Line>(-state_.v[col]);
+      state_.price[col] = round_down<Line>(-state_.v[col]);  // Never to infinity.
     });
     // The prices would move by about this much if every search still to come were as long.
     const Line first = ieee::multiply(

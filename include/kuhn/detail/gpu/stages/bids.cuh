@@ -15,7 +15,8 @@
 
 namespace kuhn::detail::gpu {
 
-/// Any bidder may win. This favours the larger margin, by its leading bits, then the lower row.
+/// The lowest key wins a column. Any choice would be correct: this favours the larger margin, by
+/// its leading bits, and then the lower row.
 template <class Number>
 KUHN_DEVICE std::uint32_t bid_key(Number margin, std::int32_t row) {
   constexpr auto row_bits = static_cast<std::uint32_t>(max_short_side - 1);
@@ -166,7 +167,7 @@ KUHN_DEVICE Line run_exact_bids(Group& group, solver_state<Line>& state, const S
     bids.place(terms, bidders);
     if (is_first) {
       largest_best = group.sync_and_max(bids.largest_best, bidders);
-      if (!is_finite(largest_best)) break;
+      if (!is_below_infinity(largest_best)) break;
     } else {
       group.sync();
     }
@@ -195,7 +196,7 @@ KUHN_DEVICE bool set_duals(Group& group, const solver_state<Line>& state) {
     } else if (state.note[row].mark == row_mark::dropped) {
       state.u[row] = state.limit;
     } else {
-      state.u[row] = is_finite(own.value) ? ieee::to_double(own.value) : 0;
+      state.u[row] = is_below_infinity(own.value) ? ieee::to_double(own.value) : 0;
       has_free_row = true;
     }
   });

@@ -12,9 +12,8 @@ namespace kuhn::detail::gpu {
 template <class Group>
 KUHN_DEVICE std::int32_t lowest_index(Group& group, std::int32_t index, std::int32_t count,
                                       call_site site = {}) {
-  // As floats, these bits sort the other way round.
-  return INT32_MAX - bit_cast<std::int32_t>(
-                         group.sync_and_max(bit_cast<float>(INT32_MAX - index), count, site));
+  const ranked_key own{0, static_cast<std::uint32_t>(index)};
+  return static_cast<std::int32_t>(group.sync_and_least(own, count, site).rank);
 }
 
 /// The first free column from `first` on that has a price, or `state.cols`. Ends at a barrier.

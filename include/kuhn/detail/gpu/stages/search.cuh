@@ -38,7 +38,7 @@ struct offered_columns {
 template <class Source, class Columns, class Line, class Settle>
 KUHN_DEVICE void settle_near_ties(const Source& lines, const Columns& columns, std::int32_t row,
                                   const row_minimum<Line>& found, Settle settle) {
-  if (!is_finite(found.best)) return;
+  if (!is_below_infinity(found.best)) return;
   [[maybe_unused]] const double value = settle(found.at, found.cost);
   if constexpr (is_filtered<Line>) {
     Line to_beat = round_up_to<Line>(value);

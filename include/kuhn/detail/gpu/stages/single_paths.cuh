@@ -21,10 +21,10 @@ class single_path {
   KUHN_DEVICE single_path(Group& group, const solver_state<Line>& state, const Source& lines)
       : group_(group), state_(state), lines_(lines) {}
 
-  /// Matches or drops `root`, and returns the path's length. If that is infinite, nothing has
+  /// Matches or drops `free_row`, and returns the path's length. If that is infinite, nothing has
   /// changed. Adds its steps to `steps`.
-  KUHN_DEVICE double add_row(std::int32_t root, std::int32_t& steps) {
-    ranked_key nearest{0, held_rank | root};
+  KUHN_DEVICE double add_row(std::int32_t free_row, std::int32_t& steps) {
+    ranked_key nearest{0, held_rank | free_row};
     // The best row so far to give up at the limit, and the length of the path that ends so.
     std::int32_t quitter = unmatched;
     double quitting = infinity;
@@ -39,7 +39,7 @@ class single_path {
         quitter = is_smaller(length, quitting) ? row : quitter;
         quitting = is_smaller(length, quitting) ? length : quitting;
       }
-      nearest = group_.sync_and_least(extend(row, reached, row == root), state_.cols);
+      nearest = group_.sync_and_least(extend(row, reached, row == free_row), state_.cols);
     } while (nearest.rank >= held_rank && nearest.key < bit_cast<std::uint64_t>(quitting));
 
     const bool quits = nearest.key >= bit_cast<std::uint64_t>(quitting);
@@ -48,7 +48,7 @@ class single_path {
     raise_prices(length);
     group_.sync();
     if (group_.rank() == 0) {
-      state_.u[root] += length;
+      state_.u[free_row] += length;
       augment(quits ? quitter : unmatched, static_cast<std::int32_t>(nearest.rank));
     }
     group_.sync();
@@ -58,14 +58,14 @@ class single_path {
  private:
   /// Offers each column the way through `row`, and returns this thread's nearest. A column whose
   /// holder has been reached keeps its distance with the sign set, which sorts it after all others.
-  KUHN_DEVICE ranked_key extend(std::int32_t row, double reached, bool is_root) const {
+  KUHN_DEVICE ranked_key extend(std::int32_t row, double reached, bool is_first) const {
     KUHN_COUNT(costs_read, group_.rank() == 0 ? state_.cols : 0);
     ranked_key nearest;
     for_each_own(group_, state_.cols, [&](std::int32_t col) {
       const double u = state_.u[row];
       const double v = state_.v[col];
       const std::int32_t holder = state_.row_of_col[col];
-      double distance = is_root ? infinity : state_.col_notes[col].distance;
+      double distance = is_first ? infinity : state_.col_notes[col].distance;
       const Line cost = lines_.at(row, col);
       const double offset = reached - u;
       if (holder == row) distance = negated(distance);
@@ -119,10 +119,10 @@ class single_path {
 template <class Group, class Source, class Line>
 KUHN_DEVICE bool run_single_paths(Group& group, const solver_state<Line>& state,
                                   const Source& lines, const work_budgets& allowed, double& peak) {
-  std::int32_t* const roots = state.queue.rows();
+  std::int32_t* const free_rows = state.queue.rows();
   const std::int32_t count = select_rows(
       group, state, [&](std::int32_t row) { return state.is_free(row); },
-      [&](std::int32_t row, std::int32_t at) { roots[at] = row; });
+      [&](std::int32_t row, std::int32_t at) { free_rows[at] = row; });
   group.sync();
   single_path<Group, Source> path(group, state, lines);
   // The pace is judged as if there had been one short path already.
@@ -132,7 +132,7 @@ KUHN_DEVICE bool run_single_paths(Group& group, const solver_state<Line>& state,
     const std::int32_t left = count - done;
     const std::int64_t budget = allowed.steps_per_search * (floor_log2(left) + 1);
     if (std::int64_t{steps} * left > budget * (done + 1)) return true;
-    const double length = path.add_row(roots[done], steps);
+    const double length = path.add_row(free_rows[done], steps);
     if (is_plus_infinity(length)) return true;
     peak = larger(length, peak);
   }

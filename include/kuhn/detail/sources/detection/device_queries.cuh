@@ -34,7 +34,7 @@ class softmax_part {
     }
   }
 
-  /// Each aligned run of 8 `lanes` has one query, and all of them get its softmax.
+  /// Each aligned span of 8 `lanes` has one query, and all of them get its softmax.
   template <class Lanes>
   KUHN_DEVICE one_lane::softmax find(const Lanes& lanes, std::int32_t query) const {
     const Logit* const row = logits_.data + query * logits_.row_stride;
