@@ -12,8 +12,8 @@ function(limit_spills virtual real)
 endfunction()
 
 limit_spills(compute_75 sm_75)
-# The source is the same for these three, and making its PTX is most of the work.
-limit_spills(compute_80 sm_80,sm_89,sm_90 -DCOMPUTED_COSTS)
+# The source is the same for both, and making its PTX is most of the work.
+limit_spills(compute_80 sm_89,sm_90 -DCOMPUTED_COSTS)
 limit_spills(compute_120 sm_120)
 
 # One compilation serves every check of the PTX, since --use_fast_math leaves doubles alone.

@@ -24,7 +24,9 @@ struct rules {
 
   KUHN_HOST_DEVICE bool has_limit() const { return !is_plus_infinity(limit); }
   /// `sign`, with no conversion.
-  KUHN_HOST_DEVICE double wide_sign() const { return bit_cast<std::int32_t>(sign) < 0 ? -1.0 : 1.0; }
+  KUHN_HOST_DEVICE double wide_sign() const {
+    return bit_cast<std::int32_t>(sign) < 0 ? -1.0 : 1.0;
+  }
 };
 
 /// From `options` or `kernel_options`.
@@ -126,7 +128,12 @@ struct cost_transform {
   template <class Line>
   KUHN_HOST_DEVICE KUHN_INLINE Line apply(Line cost) const {
     const Line read = apply_rules(cost, factor_as<Line>(), nan_is_forbidden);
-    return kind == stage::shrunk_big_m ? shrink(read) : read;
+    if (kind != stage::shrunk_big_m) return read;
+#ifdef __CUDA_ARCH__
+    // Keeps the branch, or nvcc would run the FP64 instructions of `shrink` on every attempt.
+    asm volatile("");
+#endif
+    return shrink(read);
   }
 
   /// min(cost, limit) - u - v, exact wherever it is small.

@@ -95,16 +95,25 @@ struct general_lines {
   KUHN_DEVICE static std::int32_t coalescing_shift() { return 0; }
 
   KUHN_DEVICE line_type at(std::int32_t row, std::int32_t col) const {
-    // Swapping the indices, not the calls, compiles a dear cost function once.
-    const bool flip = source.is_transposed;
-    return without_nan(read(source.matrix(flip ? col : row, flip ? row : col), row, col));
+    line_type cost[1];
+    load(row, {col}, cost);
+    return cost[0];
   }
 
   template <int Count>
   KUHN_DEVICE void load(std::int32_t row, const std::int32_t (&cols)[Count],
                         line_type (&costs)[Count]) const {
+    // Swapping the indices, not the calls, compiles a dear cost function once.
+    const bool flip = source.is_transposed;
+    typename Problem::value_type given[Count];
 #pragma unroll
-    for (int step = 0; step < Count; ++step) costs[step] = at(row, cols[step]);
+    for (int step = 0; step < Count; ++step) {
+      given[step] = source.matrix(flip ? cols[step] : row, flip ? row : cols[step]);
+    }
+#pragma unroll
+    for (int step = 0; step < Count; ++step) {
+      costs[step] = without_nan(read(given[step], row, cols[step]));
+    }
   }
 
   template <class Visitor>
