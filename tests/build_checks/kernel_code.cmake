@@ -6,40 +6,47 @@ function(add_kernel_test name)
   set_tests_properties("kernels: ${name}" PROPERTIES LABELS kernels COST 20)
 endfunction()
 
-function(limit_spills virtual real)
-  add_kernel_test("registers suffice on ${real}" ${CMAKE_CURRENT_SOURCE_DIR}/find_spills.py ${nvcc}
-    -arch=${virtual} -code=${real} ${ARGN} -fatbin -o ${virtual}.fatbin)
+# Making PTX is most of the work, so each file serves every check: --use_fast_math leaves doubles
+# alone, and changes little else. sm_120 has another optimiser, which may turn an operation on a
+# float's bits into a float one.
+function(add_ptx virtual)
+  add_kernel_test("compile to PTX for ${virtual}" ${nvcc} -arch=${virtual} --use_fast_math
+    -lineinfo ${ARGN} -ptx -o ${virtual}.ptx)
+  set_tests_properties("kernels: compile to PTX for ${virtual}"
+    PROPERTIES FIXTURES_SETUP ${virtual} COST 100)
 endfunction()
+
+function(add_ptx_test name virtual script)
+  add_kernel_test("${name}" ${CMAKE_CURRENT_SOURCE_DIR}/${script} ${ARGN} ${virtual}.ptx)
+  set_tests_properties("kernels: ${name}" PROPERTIES FIXTURES_REQUIRED ${virtual})
+endfunction()
+
+function(limit_spills virtual real)
+  add_ptx_test("registers suffice on ${real}" ${virtual} find_spills.py ${CMAKE_CUDA_COMPILER}
+    -arch=${real} -cubin -o ${real}.cubin)
+endfunction()
+
+add_ptx(compute_75)
+add_ptx(compute_80 -DCOMPUTED_COSTS)
+add_ptx(compute_120)
 
 limit_spills(compute_75 sm_75)
-# The source is the same for both, and making its PTX is most of the work.
-limit_spills(compute_80 sm_89,sm_90 -DCOMPUTED_COSTS)
+limit_spills(compute_80 sm_89)
+limit_spills(compute_80 sm_90)
 limit_spills(compute_120 sm_120)
-
-# One compilation serves every check of the PTX, since --use_fast_math leaves doubles alone.
-add_kernel_test("compile to PTX" ${nvcc} -arch=sm_80 --use_fast_math -DCOMPUTED_COSTS -lineinfo
-  -ptx -o kernels.ptx)
-set_tests_properties("kernels: compile to PTX" PROPERTIES FIXTURES_SETUP ptx)
-
-function(add_ptx_test name script)
-  add_kernel_test("${name}" ${CMAKE_CURRENT_SOURCE_DIR}/${script} kernels.ptx)
-  set_tests_properties("kernels: ${name}" PROPERTIES FIXTURES_REQUIRED ptx)
-endfunction()
 
 # The script must complain once sed has made this edit to the PTX.
 function(add_planted_fault name script edit complaint)
   add_kernel_test("${name}"
-    sh -c "sed '${edit}' kernels.ptx | '${CMAKE_CURRENT_SOURCE_DIR}/${script}' /dev/stdin")
+    sh -c "sed '${edit}' compute_80.ptx | '${CMAKE_CURRENT_SOURCE_DIR}/${script}' /dev/stdin")
   set_tests_properties("kernels: ${name}"
-    PROPERTIES FIXTURES_REQUIRED ptx PASS_REGULAR_EXPRESSION "${complaint}")
+    PROPERTIES FIXTURES_REQUIRED compute_80 PASS_REGULAR_EXPRESSION "${complaint}")
 endfunction()
 
-add_ptx_test("--use_fast_math does not reach the costs" find_fast_math.py)
-add_ptx_test("hot steps keep to their limits of FP64 instructions" count_fp64.py)
-# Blackwell has another optimiser, which turns some operations on a float's bits into float ones.
-list(JOIN nvcc "' '" quoted_nvcc)
-add_kernel_test("--use_fast_math does not reach stored costs on sm_120" sh -c
-  "'${quoted_nvcc}' -arch=sm_120 --use_fast_math -lineinfo -ptx -o sm_120.ptx && '${CMAKE_CURRENT_SOURCE_DIR}/find_fast_math.py' sm_120.ptx")
+foreach(virtual IN ITEMS compute_80 compute_120)
+  add_ptx_test("--use_fast_math does not reach the costs on ${virtual}" ${virtual} find_fast_math.py)
+endforeach()
+add_ptx_test("hot steps keep to their limits of FP64 instructions" compute_80 count_fp64.py)
 add_planted_fault("a flushing sum is noticed" find_fast_math.py "s/add.rm.f32/add.rm.ftz.f32/"
   "add.rm.ftz.f32 [^\n]*rounding.cuh")
 add_planted_fault("an FP64 sum in the row scan is noticed" count_fp64.py "s/add.rm.f32/add.rm.f64/"

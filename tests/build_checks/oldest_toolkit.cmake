@@ -27,7 +27,7 @@ endfunction()
 
 add_oldest_toolkit_test("compiles the kernels of each kind of costs" -arch=sm_80 -DCOMPUTED_COSTS
   -ptx -o oldest.ptx ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu)
-add_oldest_toolkit_test("builds a program" -arch=sm_75 -o oldest_program
+add_oldest_toolkit_test("builds a program" -arch=compute_75 -o oldest_program
   ${PROJECT_SOURCE_DIR}/examples/04_batch_on_stream.cu)
 
 add_oldest_toolkit_test("refuses a missing -arch" -ptx -o no_arch.ptx
