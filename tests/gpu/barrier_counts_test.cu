@@ -52,10 +52,10 @@ struct budget {
 
 constexpr int seeds = 4;
 constexpr std::array<budget, 4> budgets = {{
-    {"detr", detr_like, 300, 7, block_barriers, 40},
-    {"detr", detr_like, 300, 39, block_barriers, 280},
-    {"uniform", of_family<family::uniform>, 8, 8, warp_collectives, 550},
-    {"rank_one", of_family<family::rank_one>, 40, 40, block_barriers, 2800},
+    {"detr", detr_like, 300, 7, block_barriers, 27},
+    {"detr", detr_like, 300, 39, block_barriers, 189},
+    {"uniform", of_family<family::uniform>, 8, 8, warp_collectives, 242},
+    {"rank_one", of_family<family::rank_one>, 40, 40, block_barriers, 1606},
 }};
 
 TEST_CASE("Fixed problems keep within their numbers of barriers", "[slow]") {

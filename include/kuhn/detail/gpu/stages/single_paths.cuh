@@ -130,7 +130,7 @@ KUHN_DEVICE bool run_single_paths(Group& group, const solver_state<Line>& state,
   KUHN_ROLLED
   for (std::int32_t done = 0; done < count; ++done) {
     const std::int32_t left = count - done;
-    const std::int64_t budget = allowed.steps_per_search * (floor_log2(left) + 1);
+    const std::int64_t budget = std::int64_t{allowed.steps_per_search} * (floor_log2(left) + 1);
     if (std::int64_t{steps} * left > budget * (done + 1)) return true;
     const double length = path.add_row(free_rows[done], steps);
     if (is_plus_infinity(length)) return true;
