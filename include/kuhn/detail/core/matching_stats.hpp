@@ -8,19 +8,38 @@
 
 namespace kuhn::detail {
 
+// The host is quickest on doubles, and the device on their bits.
+
+KUHN_HOST_DEVICE inline double larger_magnitude(double a, double b) {
+#ifdef __CUDA_ARCH__
+  return larger(a, b);
+#else
+  return greater(a, b);
+#endif
+}
+
+KUHN_HOST_DEVICE inline double smaller_magnitude(double a, double b) {
+#ifdef __CUDA_ARCH__
+  return is_smaller(a, b) ? a : b;
+#else
+  return lesser(a, b);
+#endif
+}
+
 /// The two largest distinct magnitudes seen.
 struct top_two {
   double top = 0;
   double next = 0;
 
   KUHN_HOST_DEVICE void add(double magnitude) {
-    const double lower = is_smaller(magnitude, top) ? magnitude : 0;
-    next = is_smaller(top, magnitude) ? top : larger(next, lower);
-    top = larger(top, magnitude);
+    const double higher = larger_magnitude(magnitude, top);
+    const bool is_new = bit_cast<std::int64_t>(magnitude) != bit_cast<std::int64_t>(top);
+    next = larger_magnitude(next, is_new ? smaller_magnitude(magnitude, top) : 0);
+    top = higher;
   }
   KUHN_HOST_DEVICE void merge(const top_two& other) {
     add(other.top);
-    next = larger(next, other.next);
+    next = larger_magnitude(next, other.next);
   }
 };
 
@@ -55,7 +74,7 @@ struct matching_stats : matching_sums {
   KUHN_HOST_DEVICE void merge(const matching_stats& other) {
     total = total + other.total;
     costs.merge(other.costs);
-    largest_dual = larger(largest_dual, other.largest_dual);
+    largest_dual = larger_magnitude(largest_dual, other.largest_dual);
     pairs += other.pairs;
   }
 };
@@ -67,13 +86,13 @@ KUHN_HOST_DEVICE KUHN_INLINE matching_stats gather_stats(Group& group, const Pro
   matching_stats own;
   KUHN_ROLLED
   for (std::int32_t row = group.rank(); row < costs.rows; row += group.size()) {
-    own.largest_dual = larger(own.largest_dual, magnitude_of(found.u[row]));
+    own.largest_dual = larger_magnitude(own.largest_dual, magnitude_of(found.u[row]));
     const std::int32_t col = found.col_of_row[row];
     if (col == unmatched) continue;
     const auto cost = costs(row, col);
     own.total = own.total + split(cost);
     own.costs.add(magnitude_of(ieee::to_double(widen(cost))));
-    own.largest_dual = larger(own.largest_dual, magnitude_of(found.v[col]));
+    own.largest_dual = larger_magnitude(own.largest_dual, magnitude_of(found.v[col]));
     ++own.pairs;
   }
   return group.reduce(own, costs.rows);
