@@ -50,7 +50,7 @@ class device_array {
     // From pageable memory, cudaMemcpy may return before the data has arrived.
     check(cudaDeviceSynchronize());
   }
-  void download(std::vector<T>& values) const {
+  [[maybe_unused]] void download(std::vector<T>& values) const {
     check(cudaMemcpy(values.data(), memory_.get(), bytes(), cudaMemcpyDeviceToHost));
   }
 
