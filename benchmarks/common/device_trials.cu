@@ -50,14 +50,16 @@ class device_array {
     // From pageable memory, cudaMemcpy may return before the data has arrived.
     check(cudaDeviceSynchronize());
   }
-  [[maybe_unused]] void download(std::vector<T>& values) const {
-    check(cudaMemcpy(values.data(), memory_.get(), bytes(), cudaMemcpyDeviceToHost));
-  }
 
  private:
   std::size_t length_;
   std::shared_ptr<T> memory_;
 };
+
+template <class T>
+void download(const device_array<T>& array, std::vector<T>& values) {
+  check(cudaMemcpy(values.data(), array.data().get(), array.bytes(), cudaMemcpyDeviceToHost));
+}
 
 struct device_answer_buffers {
   answer blank;
@@ -70,9 +72,9 @@ struct device_answer_buffers {
 
   answer fetch() const {
     answer fetched = blank;
-    pair_row.download(fetched.pair_row);
-    pair_col.download(fetched.pair_col);
-    status.download(fetched.status);
+    download(pair_row, fetched.pair_row);
+    download(pair_col, fetched.pair_col);
+    download(status, fetched.status);
     return fetched;
   }
 };
@@ -237,7 +239,7 @@ trial round_trip_trial(const workload& work) {
         const auto out = std::make_shared<answer>(work);
         auto* host_costs = &std::get<std::decay_t<decltype(costs)>>(on_host->costs);
         const auto round_trip = [=] {
-          device_costs.download(*host_costs);
+          download(device_costs, *host_costs);
           solve_baseline(*on_host, *out);
           std::vector<std::int64_t> pairs = out->pair_row;
           pairs.insert(pairs.end(), out->pair_col.begin(), out->pair_col.end());
