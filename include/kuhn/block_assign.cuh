@@ -18,8 +18,8 @@ namespace kuhn {
 ///   __shared__ solver::temp_storage storage;
 ///   kuhn::status s = solver(storage).solve(cost, rows, cols, col_of_row);
 template <class T, int Threads, int MostRows, int MostCols>
-class block_assign : public detail::gpu::group_assign<T, detail::gpu::block_group<Threads>,
-                                                      Threads / 32, MostRows, MostCols> {
+class block_assign
+    : public detail::gpu::group_assign<T, detail::gpu::block_group<Threads>, MostRows, MostCols> {
   static_assert(Threads > 0, "kuhn: a block has a multiple of 32 threads, and 1024 at most");
 
  public:

@@ -19,7 +19,7 @@ namespace kuhn {
 ///   kuhn::status s = solver(storage[threadIdx.x / 32]).solve(cost, rows, cols, col_of_row);
 template <class T, int MostRows, int MostCols, int Lanes = 32>
 class warp_assign
-    : public detail::gpu::group_assign<T, detail::gpu::warp_group<Lanes>, 1, MostRows, MostCols> {
+    : public detail::gpu::group_assign<T, detail::gpu::warp_group<Lanes>, MostRows, MostCols> {
  public:
   using warp_assign::group_assign::group_assign;
 };

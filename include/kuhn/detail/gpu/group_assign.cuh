@@ -47,7 +47,7 @@ KUHN_DEVICE std::int32_t linear_thread_number() {
                                    threadIdx.x);
 }
 
-template <class T, class Group, std::int32_t Warps, std::int32_t MostRows, std::int32_t MostCols>
+template <class T, class Group, std::int32_t MostRows, std::int32_t MostCols>
 class group_assign {
   static_assert(require_cost<T>());
   static_assert(MostRows > 0 && MostCols > 0, "kuhn: the most rows and columns must be positive");
@@ -61,7 +61,8 @@ class group_assign {
     template <class Arena>
     KUHN_HOST_DEVICE constexpr explicit parts(Arena& memory)
         : group_scratch(memory.template take<unsigned char>(Group::shared_bytes)),
-          state(memory, memory, lesser(MostRows, MostCols), greater(MostRows, MostCols), Warps),
+          state(memory, memory, lesser(MostRows, MostCols), greater(MostRows, MostCols),
+                Group::most_warps),
           saved_duals(memory.template take<double>(saved_dual_count<T>(MostRows, MostCols))) {}
 
     KUHN_HOST_DEVICE static constexpr std::size_t bytes() {

@@ -48,8 +48,6 @@ inline constexpr std::int64_t least_shared_bytes = 64 << 10;
 
 /// The workspace is planned for the least that any card offers, so sizing it needs no CUDA call.
 class batch_launch_plan {
-  static constexpr std::int32_t small_groups = lane_block_threads / small_group_lanes;
-
  public:
   template <class Costs>
   batch_launch_plan(const Costs& costs, const batch_shape& shape, const tuning& tuned)
@@ -59,11 +57,12 @@ class batch_launch_plan {
         is_ragged_(shape.is_ragged()),
         tile_bytes_(tile<line_t<typename Costs::value_type>>::bytes_for(
             lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols))) {
-    measure<small_group>(costs, shape);
-    has_small_groups_ =
-        costs_ <= tuned.small_group_costs &&
-        (row_bytes_ + col_bytes_ + tile_bytes_) * small_groups <= least_shared_bytes;
-    if (has_small_groups_) return;
+    if (costs_ <= tuned.small_group_costs) {
+      measure<small_group>(costs, shape);
+      has_small_groups_ =
+          (row_bytes_ + col_bytes_ + tile_bytes_) * small_groups <= least_shared_bytes;
+      if (has_small_groups_) return;
+    }
 
     measure<block_group<>>(costs, shape);
     if (col_bytes_ > lesser(tuned.shared_state_bytes, least_shared_bytes - fixed_bytes())) {
@@ -119,7 +118,7 @@ class batch_launch_plan {
   void measure(const Costs& costs, const batch_shape& shape) {
     planning_arena for_rows(row_plan_);
     device_arena for_cols;
-    temp_storage<Costs>{for_rows, for_cols, costs, shape, most_warps<Group>};
+    temp_storage<Costs>{for_rows, for_cols, costs, shape, Group::most_warps};
     row_bytes_ = for_rows.used();
     col_bytes_ = static_cast<std::int64_t>(for_cols.used());
   }

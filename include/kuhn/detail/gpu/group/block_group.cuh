@@ -21,7 +21,6 @@ class block_group {
  public:
   static constexpr bool is_block = true;
   static constexpr bool is_multi_block = false;
-  static constexpr bool splits_rows = true;
   static constexpr std::int32_t most_warps =
       (Threads > 0 ? Threads : max_block_threads) / warp_lanes;
   static constexpr std::size_t shared_bytes = 2 * sizeof(matching_stats) * most_warps;

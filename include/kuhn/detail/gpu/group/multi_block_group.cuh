@@ -36,8 +36,8 @@ struct largest_of {
 /// Every collective is a barrier that orders memory.
 class multi_block_group {
  public:
+  static constexpr bool is_block = false;
   static constexpr bool is_multi_block = true;
-  static constexpr bool splits_rows = false;
 
   KUHN_DEVICE multi_block_group(std::int32_t blocks, unsigned char* shared, grid_barrier* barriers)
       : block_(thread_number(), shared),

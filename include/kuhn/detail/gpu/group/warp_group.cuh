@@ -2,7 +2,7 @@
 // on the device has:
 //
 //   lanes()                     the lanes of this thread's warp that belong to the group
-//   splits_rows                 whether several warps may scan one row
+//   is_block                    whether it is one whole block, whose warps may share a row
 //   sync_and_max(value, count)  a barrier that orders memory, and the largest of the group's values
 //   sync_and_least(key, count)  the same, and the least of their `ranked_key`s
 //   sync_and_sum(value, count)  the same, and their sum
@@ -27,7 +27,7 @@ class warp_group {
  public:
   static constexpr bool is_block = false;
   static constexpr bool is_multi_block = false;
-  static constexpr bool splits_rows = false;
+  static constexpr std::int32_t most_warps = 1;
   static constexpr std::size_t shared_bytes = 0;
 
   /// `thread` counts through the block.

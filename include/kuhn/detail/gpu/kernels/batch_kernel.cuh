@@ -72,14 +72,14 @@ struct kernel_params {
 };
 
 using small_group = warp_group<small_group_lanes>;
+/// In each block.
+inline constexpr std::int32_t small_groups = lane_block_threads / small_group_lanes;
 
 template <class Group>
 inline constexpr int most_threads = Group::is_block ? max_block_threads : lane_block_threads;
 /// A cost function is left all the registers that it wants.
 template <class Group, class Costs>
 inline constexpr int least_blocks = !Group::is_block && is_tagged<Costs> ? lane_blocks_per_sm : 1;
-template <class Group>
-inline constexpr int most_warps = Group::is_block ? max_block_threads / warp_lanes : 1;
 
 template <class Group, class Costs, class Config>
 KUHN_DEVICE void pick_up(Group& group, const kernel_params<Costs, Config>& work,
@@ -139,7 +139,7 @@ template <class Group, class Costs>
 __global__ void __launch_bounds__((most_threads<Group>), (least_blocks<Group, Costs>))
     solve_batch(const __grid_constant__ kernel_params<Costs> work) {
   constexpr bool is_block = Group::is_block;
-  constexpr std::int32_t groups = is_block ? 1 : lane_block_threads / small_group_lanes;
+  constexpr std::int32_t groups = is_block ? 1 : small_groups;
   const launch_config& config = work.config;
   const batch_shape& shape = work.batch.shape;
 
@@ -151,7 +151,7 @@ __global__ void __launch_bounds__((most_threads<Group>), (least_blocks<Group, Co
   unsigned char* const global = config.workspace + blockIdx.x * config.in_workspace.bytes();
   planned_arena for_rows(rows, config.rows);
   device_arena for_cols(!is_block || config.in_shared.storage_bytes > 0 ? shared : global);
-  temp_storage<Costs> own(for_rows, for_cols, work.costs, shape, most_warps<Group>);
+  temp_storage<Costs> own(for_rows, for_cols, work.costs, shape, Group::most_warps);
   if (group.rank() == 0) own.matrices.set_up(work.costs);
   const batch_solver<Group, Costs> solver{group, own, work, shared + config.in_shared.storage_bytes,
                                           global + config.in_workspace.storage_bytes};

@@ -70,7 +70,7 @@ KUHN_DEVICE std::int32_t row_shift(const Group& group, const Lines& lines, std::
   const std::int32_t all = floor_log2(group.size());
   const std::int32_t useful = ceil_log2(divide_up<std::uint32_t>(cols, Lines::batch));
   const std::int32_t spare = greater(all - ceil_log2(rows), lines.coalescing_shift());
-  return lesser(lesser(spare, useful), Group::splits_rows ? all : lesser(all, 5));
+  return lesser(lesser(spare, useful), Group::is_block ? all : lesser(all, 5));
 }
 
 template <class Columns, class Line>
@@ -106,7 +106,7 @@ KUHN_DEVICE std::int32_t scan_lines(const Group& group, const Lines& lines, cons
                                     const Columns& columns, two_lowest<Line>* partials) {
   constexpr int batch = Lines::batch / chunk_length;
   const std::int32_t shift = row_shift(group, lines, rows.count, columns.count);
-  const std::int32_t warp_shift = Group::splits_rows ? greater(shift - 5, 0) : 0;
+  const std::int32_t warp_shift = Group::is_block ? greater(shift - 5, 0) : 0;
   const std::int32_t threads = 1 << shift;
   const std::int32_t slice = group.rank() & (threads - 1);
   const std::int32_t place_in_warp = (group.rank() & (warp_lanes - 1)) >> shift;
