@@ -4,6 +4,8 @@
 #include <functional>
 #include <optional>
 
+#include <kuhn/warm_start.hpp>
+
 namespace kuhn {
 
 /// Every method is exact: only the time differs.
@@ -28,6 +30,8 @@ struct options {
   /// Host only. Called now and then during long solves, on the calling thread, with an estimate of
   /// the share that is done. Returning false cancels what is left.
   std::function<bool(double)> progress = nullptr;
+  /// Duals to start from: an earlier solution, or two pointers. They must outlive the solve.
+  kuhn::warm_start warm_start{};
 };
 
 /// How many host threads a call may use, the calling one included.

@@ -2,6 +2,7 @@
 #include <vector>
 
 #include <kuhn/function_view.hpp>
+#include <kuhn/options.hpp>
 #include <kuhn/outputs.hpp>
 #include <kuhn/views.hpp>
 
@@ -19,6 +20,8 @@ auto mistake(const std::vector<float>& costs) { return kuhn::matrix_view(costs, 
 kuhn::counts mistake() { return std::vector<int>(2); }
 #elif defined(TEMPORARY_MATRICES)
 auto mistake(kuhn::matrix_view<float> one) { return kuhn::batch_view(std::vector(2, one)); }
+#elif defined(TEMPORARY_HINT)
+void mistake(kuhn::options& options) { options.warm_start = kuhn::solution<>(); }
 #elif defined(CONST_OUTPUT)
 void mistake(kuhn::outputs& out, const int* indices) { out.col_of_row = indices; }
 #elif defined(MUTABLE_FUNCTION)

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <kuhn/detail/core/dual_hint.hpp>
 #include <kuhn/detail/cpu/dual_state.hpp>
 #include <kuhn/detail/cpu/rows/line_source.hpp>
 #include <kuhn/detail/cpu/runtime/progress.hpp>
@@ -16,6 +17,7 @@ struct solver_task {
   double limit;
   bool may_drop_rows;
   bool is_integer;
+  dual_hint hint{};
 };
 
 /// Each row's two lowest costs, and the first column with the lowest. That is a `Line` too, to fill

@@ -7,6 +7,7 @@
 #include <functional>
 #include <type_traits>
 
+#include <kuhn/detail/core/dual_hint.hpp>
 #include <kuhn/detail/core/pipeline.hpp>
 #include <kuhn/detail/cpu/rows/lay_out.hpp>
 #include <kuhn/detail/cpu/runtime/storage_size.hpp>
@@ -25,7 +26,11 @@ class batch_plan {
  public:
   KUHN_NOINLINE batch_plan(const Costs& costs, const batch_shape& shape, const options& given,
                            threads pool)
-      : costs_(costs), shape_(shape), rules_(make_rules(given)), progress_(given.progress) {
+      : costs_(costs),
+        shape_(shape),
+        rules_(make_rules(given)),
+        hint_(make_hint<host_memory>(given, shape)),
+        progress_(given.progress) {
     require_range("the thread count", pool.count, 1, 4096);
     validate(shape);
     size_ = size_storage(costs, shape);
@@ -100,21 +105,27 @@ class batch_plan {
   template <class Problem>
   struct attempts {
     const Problem& costs;
+    const batch_plan& plan;
+    std::int64_t index;
     temp_storage& own;
-    std::size_t copy_room;
     thread_pool& helpers;
     work_meter& meter;
 
     attempt operator()(const cost_transform& read) const {
-      line_maker lines(costs, read, own.copy, copy_room, helpers, meter);
+      line_maker lines(costs, read, own.copy, plan.size_.copy, helpers, meter);
       return own.core.solve(lines, task(read), helpers, meter);
     }
     top_two magnitude_pass(const cost_transform& read) const {
-      line_maker lines(costs, read, own.copy, copy_room, helpers, meter);
+      line_maker lines(costs, read, own.copy, plan.size_.copy, helpers, meter);
       return own.core.magnitude_pass(lines, task(read), meter);
     }
     solver_task task(const cost_transform& read) const {
-      return {costs.rows, costs.cols, read.limit, read.may_drop_rows, std::is_integral_v<T>};
+      return {costs.rows,
+              costs.cols,
+              read.limit,
+              read.may_drop_rows,
+              std::is_integral_v<T>,
+              plan.hint_.of_problem(plan.shape_, index, costs.is_transposed, read)};
     }
   };
 
@@ -126,7 +137,7 @@ class batch_plan {
     try {
       meter.begin_problem(std::int64_t{place.rows} * place.cols);
       const auto costs = short_side_first(own.matrices.make(costs_, place), place);
-      const attempts<decltype(costs)> back_end{costs, own, size_.copy, helpers, meter};
+      const attempts<decltype(costs)> back_end{costs, *this, place.index, own, helpers, meter};
       solve_problem(pool, costs, rules_, back_end, own.core.found(), own.saved_duals, to);
     } catch (const cancellation&) {
       write_cancelled(to);
@@ -142,6 +153,7 @@ class batch_plan {
   const Costs& costs_;
   const batch_shape& shape_;
   rules rules_;
+  batch_hint hint_;
   const std::function<bool(double)>& progress_;
   storage_size size_;
   std::int64_t problem_costs_;

@@ -56,6 +56,7 @@ class batch_plan {
       : costs_(costs),
         shape_(validated(shape)),
         rules_(make_rules(given)),
+        hint_(make_hint<device_memory>(given, shape)),
         config_(for_kernel(costs), shape, tuned_),
         is_multi_block_(needs_multi_block(shape, tuned_) || !config_.is_possible()),
         groups_(costs, shape, tuned_) {}
@@ -66,12 +67,16 @@ class batch_plan {
     return sizer.workspace_bytes();
   }
 
-  /// Knows the device of the costs and counts, if they have one.
+  /// Knows the device of the costs, the counts and the hint, if they have one.
   device_finder find_inputs() const {
     device_finder finder;
     add_pointers(finder, costs_, shape_);
     for (const count_array* counts : {&shape_.row_counts, &shape_.col_counts}) {
       if (counts->is_on_device && shape_.count > 0) finder.add(counts->data, "counts");
+    }
+    if (hint_.row_duals != nullptr && count_slots(shape_) > 0) {
+      for (const double* duals : {hint_.row_duals, hint_.col_duals})
+        finder.add(duals, "warm_start");
     }
     return finder;
   }
@@ -101,7 +106,7 @@ class batch_plan {
     const auto params_with = [&](auto config) {
       kernel_params<kernel_costs, decltype(config)> work{for_kernel(costs_), rules_, out,
                                                          tuned_.budgets,     {},     {}};
-      carved.descriptors.fill(work.batch, costs_, shape_, rules_, stream);
+      carved.descriptors.fill(work.batch, costs_, shape_, rules_, hint_, stream);
       return work;
     };
     if (is_multi_block_) {
@@ -145,6 +150,7 @@ class batch_plan {
   const Costs& costs_;
   batch_shape shape_;
   rules rules_;
+  batch_hint hint_;
   tuning tuned_ = active_tuning;
   batch_launch_plan config_;
   bool is_multi_block_;

@@ -27,12 +27,12 @@ class descriptor_builder {
   using matrix = stored_matrix<unsigned char>;
 
  public:
-  /// Sets room aside whether or not the view has counts, so that adding them needs no more.
+  /// Sets room aside whether or not there are counts or a hint, so that adding them needs no more.
   descriptor_builder(device_arena& memory, std::int64_t count, bool has_matrices,
                      const tuning& tuned)
       : count_(count), has_sums_(count > tuned.self_summing_problems) {
     const std::size_t most_bytes = 2 * sizeof(std::int32_t) + (has_matrices ? sizeof(matrix) : 0);
-    if (count * most_bytes > inline_params::capacity) {
+    if (sizeof(batch_hint) + count * most_bytes > inline_params::capacity) {
       rows_ = memory.take<std::int32_t>(count);
       cols_ = memory.take<std::int32_t>(count);
       if (has_matrices) matrices_ = memory.take<matrix>(count);
@@ -42,8 +42,13 @@ class descriptor_builder {
 
   template <class Costs>
   void fill(batch_descriptor& batch, const Costs& costs, const batch_shape& shape,
-            const rules& given, cudaStream_t stream) {
+            const rules& given, const batch_hint& hint, cudaStream_t stream) {
     batch.shape = shape;
+    batch.has_hint = hint.row_duals != nullptr;
+    if (batch.has_hint) {
+      std::memcpy(batch.inline_data.bytes, &hint, sizeof hint);
+      inline_bytes_used_ = sizeof hint;
+    }
     send_matrices(batch, costs, stream);
     send_counts(batch, batch.shape.row_counts, batch.inline_rows, rows_, stream);
     send_counts(batch, batch.shape.col_counts, batch.inline_cols, cols_, stream);

@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include <kuhn/detail/core/batch_shape.hpp>
+#include <kuhn/detail/core/dual_hint.hpp>
 #include <kuhn/detail/gpu/group/warp.cuh>
 #include <kuhn/detail/sources/stored/tagged_costs.cuh>
 
@@ -41,6 +42,8 @@ struct batch_descriptor {
   std::int16_t inline_matrices = elsewhere;
   /// Whether any output or matrix depends on the sizes of earlier problems.
   bool needs_sums = false;
+  /// Whether the inline parameters begin with a `batch_hint`.
+  bool has_hint = false;
   /// If null, each group sums for itself.
   offsets* sums = nullptr;
   inline_params inline_data;
@@ -81,6 +84,8 @@ struct batch_descriptor {
       matrix = unpack<stored_matrix<unsigned char>>(inline_matrices, index);
     }
   }
+
+  KUHN_DEVICE batch_hint hint() const { return has_hint ? unpack<batch_hint>(0, 0) : batch_hint{}; }
 
  private:
   template <class T>
