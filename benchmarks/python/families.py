@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 Rng = np.random.Generator
 Family = Callable[[Rng, int, int], np.ndarray]
@@ -18,8 +17,19 @@ def _tabulate(rows: int, cols: int, block: Callable[[slice], np.ndarray]) -> np.
     return costs
 
 
-def _distances(x: np.ndarray, y: np.ndarray, metric: str) -> np.ndarray:
-    return _tabulate(len(x), len(y), lambda some: cdist(x[some], y, metric))
+def pairwise(x: np.ndarray, y: np.ndarray, metric: str) -> np.ndarray:
+    """SciPy's `cdist`, so that making a matrix needs NumPy alone."""
+    join = np.maximum if metric == "chebyshev" else np.add
+    term = np.square if metric.endswith("euclidean") else np.abs
+    joined = np.zeros((len(x), len(y)))
+    for ours, theirs in zip(x.T, y.T, strict=True):
+        join(joined, term(np.subtract.outer(ours, theirs)), out=joined)
+    return np.sqrt(joined) if metric == "euclidean" else joined
+
+
+def distances(x: np.ndarray, y: np.ndarray, metric: str) -> np.ndarray:
+    """`pairwise` in float32."""
+    return _tabulate(len(x), len(y), lambda some: pairwise(x[some], y, metric))
 
 
 def _boxes(rng: Rng, count: int, typical_size: float) -> np.ndarray:
@@ -51,7 +61,7 @@ def ties(rng: Rng, rows: int, cols: int) -> np.ndarray:
 
 def points(rng: Rng, rows: int, cols: int) -> np.ndarray:
     """Distances between two clouds in the unit cube."""
-    return _distances(rng.random((rows, 3)), rng.random((cols, 3)), "euclidean")
+    return distances(rng.random((rows, 3)), rng.random((cols, 3)), "euclidean")
 
 
 def grid(rng: Rng, rows: int, cols: int) -> np.ndarray:
@@ -59,7 +69,7 @@ def grid(rng: Rng, rows: int, cols: int) -> np.ndarray:
     cloud = rng.normal(rng.choice(rng.random((8, 2)), rows), 0.04)
     side = int(np.ceil(cols**0.5))
     cells = np.indices((side, side)).reshape(2, -1).T[:cols] / side
-    return _distances(cloud, cells, "sqeuclidean")
+    return distances(cloud, cells, "sqeuclidean")
 
 
 def minibatch_ot(rng: Rng, rows: int, cols: int) -> np.ndarray:
@@ -86,7 +96,7 @@ def detr(rng: Rng, rows: int, cols: int) -> np.ndarray:
     scores = rng.beta(0.3, 3, (rows, 4)).take(rng.integers(4, size=cols), axis=1)
     shared, either, hull = _areas(queries, targets)
     generalised_iou = shared / either + either / hull - 1
-    costs = 5 * cdist(queries, targets, "cityblock") - 2 * generalised_iou - scores
+    costs = 5 * pairwise(queries, targets, "cityblock") - 2 * generalised_iou - scores
     return costs.astype(np.float32)
 
 
@@ -115,7 +125,7 @@ def duplicated_rows(rng: Rng, rows: int, cols: int) -> np.ndarray:
 
 
 def disjoint_clouds(rng: Rng, rows: int, cols: int) -> np.ndarray:
-    return _distances(rng.random((rows, 3)), 2 + rng.random((cols, 3)), "euclidean")
+    return distances(rng.random((rows, 3)), 2 + rng.random((cols, 3)), "euclidean")
 
 
 def half_ties(rng: Rng, rows: int, cols: int) -> np.ndarray:
@@ -143,7 +153,7 @@ def confusion(rng: Rng, rows: int, cols: int) -> np.ndarray:
 
 def on_a_line(rng: Rng, rows: int, cols: int) -> np.ndarray:
     """Distances in one dimension, where very many matchings are optimal but for rounding."""
-    return _distances(rng.random((rows, 1)), rng.random((cols, 1)), "cityblock")
+    return distances(rng.random((rows, 1)), rng.random((cols, 1)), "cityblock")
 
 
 def staircase(_: Rng, rows: int, cols: int) -> np.ndarray:
