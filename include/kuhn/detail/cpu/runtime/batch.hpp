@@ -52,9 +52,10 @@ class batch_plan {
     return sizer.workspace_bytes();
   }
 
-  KUHN_NOINLINE void run(const outputs& out, workspace scratch) const {
+  /// Returns the work that it took, as `work_meter` counts it.
+  KUHN_NOINLINE std::int64_t run(const outputs& out, workspace scratch) const {
     validate<T>(out, shape_, rules_);
-    if (shape_.count == 0) return;
+    if (shape_.count == 0) return 0;
     require_workspace(scratch, workspace_bytes());
     std::byte* const memory = host_arena::within(scratch).take<std::byte>(slots_ * storage_bytes_);
 
@@ -62,11 +63,13 @@ class batch_plan {
     std::atomic<std::int64_t> next_problem{0};
     thread_pool(slots_).for_each(
         slots_,
-        [&](std::int64_t index, int member) {
-          work_meter meter(progress, member == 0);
+        [&](std::int64_t index, int /*member*/) {
+          work_meter meter(progress);
           work(memory + index * storage_bytes_, out, next_problem, progress, meter);
+          progress.count_work(meter.spent());
         },
         [&] { progress.report(0); });
+    return progress.work();
   }
 
  private:
@@ -98,6 +101,7 @@ class batch_plan {
         solve(cursor.advance_to(index), out, own, helpers, meter);
       }
       progress.count_finished(last - first);
+      if (progress.is_abandoned()) return;
     }
   }
 

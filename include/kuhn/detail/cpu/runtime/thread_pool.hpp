@@ -7,11 +7,40 @@
 #include <cstdint>
 #include <exception>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include <kuhn/detail/support/config.hpp>
 
 namespace kuhn::detail::cpu {
+
+/// Jobs within one problem come microseconds apart, so a waiting thread spins, then yields, and
+/// only then sleeps.
+class backoff {
+ public:
+  /// True if it slept.
+  bool wait() {
+    if (++waits_ < spins) return false;
+    const clock::time_point now = clock::now();
+    if (waits_ == spins) sleeps_from_ = now + yielding;
+    if (now < sleeps_from_) {
+      std::this_thread::yield();
+      return false;
+    }
+    std::this_thread::sleep_for(nap);
+    return true;
+  }
+
+ private:
+  using clock = std::chrono::steady_clock;
+  static constexpr std::int64_t spins = 1 << 14;
+  // A time and not a count, because on a busy machine one yield takes milliseconds.
+  static constexpr std::chrono::milliseconds yielding{2};
+  static constexpr std::chrono::microseconds nap{50};
+
+  std::int64_t waits_ = 0;
+  clock::time_point sleeps_from_;
+};
 
 class thread_pool {
  public:
@@ -27,7 +56,8 @@ class thread_pool {
   int size() const { return size_; }
 
   /// Runs `task(index, member)` for each index, handed out in ascending order. The caller is member
-  /// 0, and calls `idle()` while it waits for the rest. The first exception is rethrown.
+  /// 0, and calls `idle()` while it waits for the rest. An exception is rethrown: the caller's own
+  /// if it has one, since the others may only have been cancelled because of it.
   template <class Task, class Idle>
   void for_each(std::int64_t count, const Task& task, const Idle& idle) {
     run_all(count, erased<std::int64_t, int>(task), erased<>(idle));
@@ -61,18 +91,18 @@ class thread_pool {
     post(count, task);
     while (run_one(0)) {
     }
-    for (std::int64_t waits = 0; unfinished_.load(std::memory_order_acquire) > 0; ++waits) {
-      if (wait(waits)) guarded(idle);
+    for (backoff pause; unfinished_.load(std::memory_order_acquire) > 0;) {
+      if (pause.wait()) guarded(0, idle);
     }
-    if (has_failed_.exchange(false)) std::rethrow_exception(failure_);
+    if (!has_failed_.exchange(false)) return;
+    std::rethrow_exception(callers_failure_ ? std::exchange(callers_failure_, nullptr) : failure_);
   }
 
   KUHN_COLD void post(std::int64_t count, erased_task task) {
     while (static_cast<int>(helpers_.size()) + 1 < size_) {
       helpers_.emplace_back([this, member = static_cast<int>(helpers_.size()) + 1] {
-        for (std::int64_t waits = 0; !is_dismissed_.load(std::memory_order_relaxed); ++waits) {
-          while (run_one(member)) waits = 0;
-          wait(waits);
+        for (backoff pause; !is_dismissed_.load(std::memory_order_relaxed); pause.wait()) {
+          while (run_one(member)) pause = {};
         }
       });
     }
@@ -88,37 +118,26 @@ class thread_pool {
     do {
       if (left == 0) return false;
     } while (!unclaimed_.compare_exchange_weak(left, left - 1, std::memory_order_acquire));
-    guarded([&] { task_(count_ - left, member); });
+    guarded(member, [&] { task_(count_ - left, member); });
     unfinished_.fetch_sub(1, std::memory_order_release);
     return true;
   }
 
   template <class Action>
-  void guarded(const Action& action) {
+  void guarded(int member, const Action& action) {
     if (has_failed_.load(std::memory_order_relaxed)) return;
     try {
       action();
     } catch (...) {
+      if (member == 0) callers_failure_ = std::current_exception();
       if (!has_failed_.exchange(true)) failure_ = std::current_exception();
     }
-  }
-
-  /// Jobs within one problem come microseconds apart, so it spins first. True if it slept.
-  static bool wait(std::int64_t waits) {
-    constexpr std::int64_t spins = 1 << 14;
-    constexpr std::int64_t yields = 1 << 12;
-    if (waits < spins) return false;
-    if (waits < spins + yields) {
-      std::this_thread::yield();
-      return false;
-    }
-    std::this_thread::sleep_for(std::chrono::microseconds(50));
-    return true;
   }
 
   int size_;
   std::vector<std::thread> helpers_;
   std::exception_ptr failure_;
+  std::exception_ptr callers_failure_;
   std::atomic<bool> has_failed_{false};
   std::atomic<bool> is_dismissed_{false};
   erased_task task_;
