@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 import torch
 
+import edits
 import families
+import structured
 from families import Family, Rng
 from problem import Array, Problem
 
@@ -151,3 +153,49 @@ def sweep() -> Cases:
     for targets in sorted(side for side in sides | {1} if side < 600):
         cases |= _named(families.detr, 300, targets)
     return cases
+
+
+def with_filler(costs: np.ndarray) -> Problem:
+    """Takes the largest finite cost for a filler if there is as much of it as of a line."""
+    top = costs[np.isfinite(costs)].max()
+    return Problem([costs], filler=top.item() if (costs == top).sum() >= min(costs.shape) else None)
+
+
+def _with_offsets(rng: Rng, costs: np.ndarray) -> np.ndarray:
+    offsets = (rng.uniform(0, 10 * edits.spread(costs), size) for size in costs.shape)
+    return costs + np.add.outer(*(each.astype(costs.dtype) for each in offsets))
+
+
+def structures(seed: int) -> Cases:
+    """Three forms of each matrix, which should take about as long as each other."""
+    forms = {
+        "": lambda _, costs: costs,
+        ", transposed": lambda _, costs: costs.T.copy(),
+        ", lines offset": _with_offsets,
+    }
+
+    def make(family: Family, form: str, rng: Rng) -> Problem:
+        return with_filler(forms[form](rng, family(rng_for(family.__name__, seed), 2048, 2048)))
+
+    return {
+        f"{family.__name__} 2048x2048{form}": partial(make, family, form)
+        for family, form in itertools.product(structured.STRUCTURED, forms)
+    }
+
+
+def plateaus() -> Cases:
+    cases: Cases = {}
+    for family, eighths, side in itertools.product(
+        (structured.manhattan, structured.chebyshev), (8, 7), (1024, 2048, 4096)
+    ):
+        cases |= _named(family, side * eighths // 8, side)
+    return cases
+
+
+def squares() -> Cases:
+    return {
+        f"uniform {side}x{side} float64": separate(
+            lambda rng, *shape: rng.random(shape), side, side
+        )
+        for side in (64, 70, 80, 96, 112, 128, 144, 160)
+    }

@@ -24,10 +24,8 @@ from report import RESULTS_FOLDER, write_json
 from scale import Scale
 from suite import Suite
 
-SUITES = ("small", "batches", "large", "held-out", "features", "shapes", "sweep", "scale")
 
-
-def _suites(arguments: argparse.Namespace) -> dict[str, Callable[[], Suite | Scale]]:
+def _suites() -> dict[str, Callable[[argparse.Namespace], Suite | Scale]]:
     everyone = {"Fastest peer": [*peers.LAPCPP, peers.SCIPY, *peers.LAP, *peers.TORCHMATCH]}
     for_large = {
         "SciPy, lap, lapx or POT": [peers.POT, *peers.LAP, peers.SCIPY],
@@ -39,21 +37,25 @@ def _suites(arguments: argparse.Namespace) -> dict[str, Callable[[], Suite | Sca
         "Fastest other loop": peers.LAPCPP,
     }
     for_sweep = {"Fastest peer": [peers.LAPCPP[0], peers.SCIPY]}
+    main_peers = {"Fastest peer": peers.MAIN}
     return {
-        "small": lambda: Suite(cases.small(), everyone),
-        "batches": lambda: Suite(cases.batches(), for_batches, [TWO_THREADS]),
-        "large": lambda: Suite(cases.large(), for_large, [TWO_THREADS]),
-        "held-out": lambda: Suite(cases.held_out(arguments.side), for_large),
-        "features": lambda: Suite(features(), everyone, [READ_ONCE]),
-        "shapes": lambda: Suite(cases.shapes(), {"Fastest peer": [*peers.LAPCPP, peers.SCIPY]}),
-        "sweep": lambda: Suite(cases.sweep(), for_sweep, shows_time_per_cost=True),
-        "scale": Scale,
+        "small": lambda _: Suite(cases.small(), everyone),
+        "batches": lambda _: Suite(cases.batches(), for_batches, [TWO_THREADS]),
+        "large": lambda _: Suite(cases.large(), for_large, [TWO_THREADS]),
+        "held-out": lambda arguments: Suite(cases.held_out(arguments.side), for_large),
+        "features": lambda _: Suite(features(), everyone, [READ_ONCE]),
+        "shapes": lambda _: Suite(cases.shapes(), {"Fastest peer": [*peers.LAPCPP, peers.SCIPY]}),
+        "sweep": lambda _: Suite(cases.sweep(), for_sweep, shows_time_per_cost=True),
+        "structured": lambda arguments: Suite(cases.structures(arguments.seed), main_peers),
+        "plateaus": lambda _: Suite(cases.plateaus(), main_peers),
+        "squares": lambda _: Suite(cases.squares(), main_peers),
+        "scale": lambda _: Scale(),
     }
 
 
 def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suites", nargs="+", choices=SUITES)
+    parser.add_argument("suites", nargs="+", choices=_suites())
     parser.add_argument("--filter", default="", help="a regular expression for the cases' names")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--side", type=int, default=1200, help="of the held-out problems")
@@ -82,7 +84,7 @@ def main() -> int:
     kuhn.assign(torch.eye(2))  # So that no child pays for loading kuhn's PyTorch support.
     is_ok = True
     for name in arguments.suites:
-        suite = _suites(arguments)[name]()
+        suite = _suites()[name](arguments)
         if arguments.kuhn_only:
             suite.groups = {}
         inputs = (

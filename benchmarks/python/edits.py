@@ -20,7 +20,7 @@ def _quantile(costs: np.ndarray, share: float) -> float:
     return float(np.quantile(sample, share, method="lower"))
 
 
-def _spread(costs: np.ndarray) -> float:
+def spread(costs: np.ndarray) -> float:
     """The size of the ordinary differences between costs."""
     return _quantile(costs, 0.75) - _quantile(costs, 0.25) or 1.0
 
@@ -38,7 +38,7 @@ def _along(axis: int, values: np.ndarray) -> np.ndarray:
 
 def rounded(rng: Rng, costs: np.ndarray) -> Edited:
     steps = rng.choice([2, 10, 100, 1000])
-    return (costs * (steps / _spread(costs))).round(), f"rounded to 1/{steps} of the spread"
+    return (costs * (steps / spread(costs))).round(), f"rounded to 1/{steps} of the spread"
 
 
 def repeated(rng: Rng, costs: np.ndarray) -> Edited:
@@ -82,7 +82,7 @@ def penalised_pairs(rng: Rng, costs: np.ndarray) -> Edited:
 
 def offset(rng: Rng, costs: np.ndarray) -> Edited:
     axes, size = ((0,), (1,), (0, 1))[rng.integers(3)], rng.choice([1, 10, 1000])
-    reach = size * _spread(costs)
+    reach = size * spread(costs)
     for axis in axes:
         costs += _along(axis, rng.uniform(0, reach, costs.shape[axis]))
     return costs, f"{' and '.join(LINES[axis] for axis in axes)} offset by {size} spreads"
@@ -132,7 +132,7 @@ def bent(rng: Rng, costs: np.ndarray) -> Edited:
 def jittered(rng: Rng, costs: np.ndarray) -> Edited:
     """To break ties."""
     size = rng.choice([1e-3, 1e-6])
-    return costs + rng.uniform(0, size * _spread(costs), costs.shape), f"noise of {size:.0e}"
+    return costs + rng.uniform(0, size * spread(costs), costs.shape), f"noise of {size:.0e}"
 
 
 def cropped(rng: Rng, costs: np.ndarray) -> Edited:
@@ -161,7 +161,7 @@ def retyped(rng: Rng, costs: np.ndarray) -> Edited:
         low, high = np.finfo(dtype).min, np.finfo(dtype).max
     else:
         costs = (costs - _quantile(costs, 0)) * (
-            (50 if dtype == np.uint8 else 1000) / _spread(costs)
+            (50 if dtype == np.uint8 else 1000) / spread(costs)
         )
         # The peers read integers as float64, and must see the same problem.
         low, high = 0, min(np.iinfo(dtype).max, 2**53)

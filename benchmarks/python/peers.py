@@ -220,6 +220,8 @@ LAPCPP = [
     _like_lapjv("laprust", laprust.lapjv),
     _like_lapjv("lapx lapjvh", lapx.lapjvh),  # lapcpp's core, as lapx ships it.
 ]
+# laprust is first because it is seldom far from the fastest, so the others are stopped early.
+MAIN = [LAPCPP[2], *LAPCPP[:2], LAP[0], SCIPY]
 BATCH_CALLS = [
     *_like_lapjv_batch("lapcpp batch", lapcpp.lapjv_batch),
     *_like_lapjv_batch("laprust batch", laprust.lapjv_batch),

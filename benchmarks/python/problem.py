@@ -84,6 +84,7 @@ class Problem:
             return len(theirs) - len(ours)
         if all(isinstance(term, int) for term in ours + theirs):
             return sum(ours) - sum(theirs)
-        excess = math.fsum(ours + [-term for term in theirs])
-        rounding = 1e-12 * math.fsum(abs(term) for term in ours if term != self.filler)
+        scale = 2.0**-20  # So that sums of the largest float do not overflow.
+        excess = math.fsum([scale * term for term in ours] + [-scale * term for term in theirs])
+        rounding = 1e-12 * math.fsum(scale * abs(term) for term in ours if term != self.filler)
         return excess if abs(excess) > rounding else 0
