@@ -3,6 +3,21 @@
 #include "numpy.hpp"
 
 namespace kuhn::python {
+namespace {
+
+template <class T>
+batch_view<T, device_memory> cloud(const array& points, const count_argument& sizes) {
+  if (sizes) return points.as_batch<T>().with_row_counts(sizes.get());
+  return points.as_batch<T>();
+}
+
+template <class Visitor>
+auto visit_wide(dtype type, const Visitor& visitor) {
+  if (type == dtype::int64) return visitor(std::int64_t{});
+  return type == dtype::uint64 ? visitor(std::uint64_t{}) : visitor(double{});
+}
+
+}  // namespace
 
 point_source::point_source(nb::handle x, nb::handle y, nb::handle x_counts, nb::handle y_counts,
                            nb::handle kind)
@@ -27,8 +42,23 @@ point_source::point_source(nb::handle x, nb::handle y, nb::handle x_counts, nb::
   };
   const dtype common = fits_float(x_) && fits_float(y_) ? dtype::float32 : dtype::float64;
   for (array* points : {&x_, &y_}) {
-    if (points->type != common) *points = numpy::convert(*points, common);
+    const bool would_round = points->type == dtype::int64 || points->type == dtype::uint64;
+    if (points->type != common && !would_round) *points = numpy::convert(*points, common);
   }
+}
+
+template <class X, class Y>
+point_source::view_of<detail::coordinate_t<X>> point_source::view() const {
+  return with_periods(distance_view(cloud<X>(x_, x_counts_), cloud<Y>(y_, y_counts_), kind_),
+                      x_counts_, y_counts_);
+}
+
+point_source::view_of<float> point_source::narrow_view() const { return view<float, float>(); }
+
+point_source::view_of<double> point_source::wide_view() const {
+  return visit_wide(x_.type, [&](auto x) {
+    return visit_wide(y_.type, [&](auto y) { return view<decltype(x), decltype(y)>(); });
+  });
 }
 
 }  // namespace kuhn::python

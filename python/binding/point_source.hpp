@@ -14,22 +14,20 @@ class point_source {
 
   template <class BackEnd>
   nb::object solve(const BackEnd& back_end) const {
-    const auto solve_as = [&](auto coordinate) {
-      using T = decltype(coordinate);
-      const auto view = distance_view(cloud<T>(x_, x_counts_), cloud<T>(y_, y_counts_), kind_);
-      return back_end.solve(with_periods(view, x_counts_, y_counts_), x_.batch);
-    };
-    return x_.type == dtype::float32 ? solve_as(float{}) : solve_as(double{});
+    return x_.type == dtype::float32 ? back_end.solve(narrow_view(), x_.batch)
+                                     : back_end.solve(wide_view(), x_.batch);
   }
 
  private:
   template <class T>
-  static batch_view<T, device_memory> cloud(const array& points, const count_argument& sizes) {
-    if (sizes) return points.as_batch<T>().with_row_counts(sizes.get());
-    return points.as_batch<T>();
-  }
+  using view_of = basic_view<detail::distance_costs<T>, device_memory, true>;
 
-  array x_;  ///< Both are float32, or both float64.
+  template <class X, class Y>
+  view_of<detail::coordinate_t<X>> view() const;
+  view_of<float> narrow_view() const;
+  view_of<double> wide_view() const;
+
+  array x_;  ///< Both are float32, or each is float64, int64 or uint64.
   array y_;
   count_argument x_counts_;
   count_argument y_counts_;

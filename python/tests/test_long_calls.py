@@ -27,6 +27,7 @@ LONG_CALLS = {
     "many problems": lambda: kuhn.assign(np.broadcast_to(random(400, 400), (20_000, 400, 400))),
     "tiny problems": lambda: kuhn.assign(np.broadcast_to(random(2, 2), (20_000_000, 2, 2))),
     "match_points": lambda: kuhn.match_points(random(200_000, 3), random(200_000, 3, seed=1)),
+    "many dimensions": lambda: kuhn.match_points(*[huge_matrix(50_000)[:1000]] * 2),
 }
 
 

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import torch
 from scipy.spatial.distance import cdist
 from support import assert_pairs_are_scipys, random
 
@@ -34,6 +35,44 @@ def test_takes_assigns_options(options):
     x, y = random(30, 2), random(40, 2, seed=1)
     expected = kuhn.assign(cdist(x, y), **options).col_of_row
     assert kuhn.match_points(x, y, **options).col_of_row.tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "sqeuclidean"])
+@pytest.mark.parametrize("rows", [500, 400])
+def test_far_float32_clouds_are_matched_as_in_float64(metric, rows):
+    x, y = random(rows, 3, dtype="float32"), random(500, 3, dtype="float32", seed=1) + 1000
+    cost = cdist(x, y, metric)
+    found = kuhn.match_points(x, y, metric=metric)
+    assert_pairs_are_scipys([found.pairs()], [cost])
+    assert found.total == pytest.approx(cost[found.pairs()].sum(), rel=1e-14)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "sqeuclidean"])
+def test_far_clouds_may_hold_points_that_are_not_finite(metric):
+    x, y = random(30, 2, dtype="float32"), random(32, 2, dtype="float32", seed=1) + 1000
+    x[0], y[:5, 1] = np.nan, np.inf
+    rows, cols = kuhn.match_points(x, y, metric=metric, partial=True, nan_is_forbidden=True).pairs()
+    assert_pairs_are_scipys([(rows - 1, cols - 5)], [cdist(x[1:], y[5:], metric)])
+    assert kuhn.match_points(x, y, metric=metric).status == kuhn.Status.INVALID_COST
+    assert kuhn.match_points(x[1:], y, metric=metric).status == kuhn.Status.INFEASIBLE
+
+
+@pytest.mark.parametrize("convert", [np.asarray, torch.tensor])
+@pytest.mark.parametrize("dtype", ["int64", "uint64"])
+@pytest.mark.parametrize("delay", [3, 10**18])
+def test_timestamps_keep_their_nanoseconds(convert, dtype, delay):
+    order = np.random.default_rng(0).permutation(100)
+    sent = 1_700_000_000 * 10**9 + 40 * np.arange(100)[:, None]
+    received = (sent + delay).astype(dtype)
+    found = kuhn.match_points(convert(sent[order]), convert(received), metric="sqeuclidean")
+    assert found.col_of_row.tolist() == order.tolist()
+    assert float(found.total) == pytest.approx(100 * delay**2, rel=1e-14)
+
+
+def test_integers_are_not_rounded_to_meet_floats():
+    large = kuhn.match_points([[2**60 + 1]], [[2.0**60]])
+    small = kuhn.match_points([[-5]], [[0.1]])
+    assert (large.total, small.total) == (1, 5.1)
 
 
 @pytest.mark.parametrize(

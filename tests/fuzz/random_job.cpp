@@ -81,6 +81,17 @@ matrix draw_cloud(dice& random, cost_type type, int points, int dimensions, numb
   return cloud;
 }
 
+/// The judge knows the distances as the type rounds them, which is how clouds that touch are
+/// matched. far_clouds_test.cpp has a judge for the others.
+void make_touch(const matrix& x, matrix& y) {
+  for (int point = 0; point < x.rows && y.rows > 0; ++point) {
+    const auto first = x.values.begin() + std::int64_t{point} * x.cols;
+    if (!std::all_of(first, first + x.cols, [](number value) { return std::isfinite(value); }))
+      continue;
+    std::copy_n(first, x.cols, y.values.end() - y.cols);
+  }
+}
+
 matrix draw_costs(dice& random, const job& call, int rows, int cols) {
   const type_facts& range = facts(call.type);
   if (random.chance(0.15)) {
@@ -114,7 +125,8 @@ void draw_problems(dice& random, job& call, batch_size size) {
     const int cols = has_ragged_cols && index > 0 ? random.between(0, size.cols) : size.cols;
     if (call.layout == layout::distances) {
       const matrix row_points = draw_cloud(random, call.type, rows, dimensions, width);
-      const matrix col_points = draw_cloud(random, call.type, cols, dimensions, width);
+      matrix col_points = draw_cloud(random, call.type, cols, dimensions, width);
+      make_touch(row_points, col_points);
       call.problems.push_back(
           cloud_problem(call.type, row_points, col_points, call.squares_distances));
     } else {

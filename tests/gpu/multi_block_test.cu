@@ -53,7 +53,7 @@ TEST_CASE(
   CHECK(megabytes(row_major_costs, 8192, 8192) == 3);
   CHECK(megabytes(row_major_costs, 4096, 8192) == 2);
   CHECK(megabytes(row_major_costs, 8192, 4096) == 130);
-  CHECK(megabytes(detail::distance_costs<float>{}, 8192, 8192) == 259);
+  CHECK(megabytes(detail::distance_costs<float>{}, 8192, 8192) == 260);
   CHECK(megabytes(detail::distance_costs<float>{}, 100'000, 100'000) < 50);
 }
 

@@ -15,6 +15,8 @@ from kuhn import _device, _host
 from kuhn._solution import Outputs
 from kuhn._torch import eager, gradient, ops
 
+_WIDE_INTEGERS = (torch.int64, torch.uint64)
+
 
 def linear_sum_assignment(cost_matrix: Tensor, maximize: bool) -> tuple[Tensor, Tensor]:
     if ops.is_needed((cost_matrix,)):
@@ -54,10 +56,14 @@ def match_points(
         raise TypeError(f"x and y must hold real numbers, not {x.dtype} and {y.dtype}")
     is_narrow = all(cloud.is_floating_point() and cloud.dtype != torch.float64 for cloud in (x, y))
     dtype = torch.float32 if is_narrow else torch.float64
-    x, y = x.to(dtype), y.to(dtype)
+    # 64-bit integers would be rounded.
+    x, y = (cloud if cloud.dtype in _WIDE_INTEGERS else cloud.to(dtype) for cloud in (x, y))
     solve = ops.match_points if ops.is_needed((x, y)) else eager.match_points
     outputs = solve(x, y, x_counts, y_counts, metric, settings)
-    return gradient.of_points(outputs, x, y, metric) if gradient.is_wanted((x, y)) else outputs
+    floating = [cloud for cloud in (x, y) if cloud.is_floating_point()]
+    if floating and gradient.is_wanted(floating):
+        return gradient.of_points(outputs, x.to(dtype), y.to(dtype), metric)
+    return outputs
 
 
 def _in_common_type(matrices: list[Tensor]) -> list[Tensor]:

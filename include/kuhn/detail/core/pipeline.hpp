@@ -13,6 +13,12 @@
 
 namespace kuhn::detail {
 
+/// A cost source overloads this if its matrix holds other costs than the caller's limit refers to.
+template <class Matrix>
+KUHN_HOST_DEVICE const rules& rules_for(const Matrix& /*matrix*/, const rules& given) {
+  return given;
+}
+
 /// A cost source overloads this to choose among equally good matchings. The whole group calls it.
 KUHN_EITHER_SIDE
 template <class Group, class Problem>
@@ -23,8 +29,8 @@ KUHN_HOST_DEVICE void settle_ties(Group& /*group*/, const Problem& /*costs*/,
 KUHN_EITHER_SIDE
 template <class Group, class Problem>
 KUHN_HOST_DEVICE void finish_outputs(Group& /*group*/, const Problem& /*costs*/,
-                                     const destination& /*to*/, std::int32_t /*pairs*/,
-                                     const rules& /*given*/) {}
+                                     const matching& /*found*/, const destination& /*to*/,
+                                     std::int32_t /*pairs*/, const rules& /*given*/) {}
 
 /// The same for a problem that was cancelled, perhaps before its matrix was made.
 template <class Costs>
@@ -75,10 +81,11 @@ KUHN_HOST_DEVICE KUHN_INLINE verdict judge(Group& group, const Problem& costs,
 KUHN_EITHER_SIDE
 template <class Group, class Problem, class Solver>
 KUHN_HOST_DEVICE KUHN_INLINE status solve_problem(Group& group, const Problem& costs,
-                                                  const rules& given, Solver& solver,
+                                                  const rules& asked, Solver& solver,
                                                   const matching& found, double* saved_duals,
                                                   const destination& to) {
   using value_type = typename Problem::value_type;
+  const rules& given = rules_for(costs.matrix, asked);
   cost_transform read = cost_transform::first<value_type>(given);
   const problem_form form{costs.rows, costs.cols, costs.is_transposed,
                           std::is_integral_v<value_type>};
@@ -107,7 +114,7 @@ KUHN_HOST_DEVICE KUHN_INLINE status solve_problem(Group& group, const Problem& c
     group.sync();
   }
   write_matching(group, to, form, found, result.status, judged.sums, given);
-  finish_outputs(group, costs, to, judged.sums.pairs, given);
+  finish_outputs(group, costs, found, to, judged.sums.pairs, given);
   return result.status;
 }
 

@@ -200,7 +200,8 @@ KUHN_HOST_DEVICE void drop_pairs_at_limit(Group& group, const Problem& costs, co
   KUHN_ROLLED
   for (std::int32_t row = group.rank(); row < costs.rows; row += group.size()) {
     const std::int32_t col = found.col_of_row[row];
-    if (col == unmatched || (split(costs(row, col)) * given.sign - limit).rounded() < 0) continue;
+    if (col == unmatched || (split(costs(row, col)) * given.wide_sign() - limit).rounded() < 0)
+      continue;
     found.col_of_row[row] = unmatched;
     found.row_of_col[col] = unmatched;
   }

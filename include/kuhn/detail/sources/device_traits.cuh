@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <kuhn/detail/core/batch_shape.hpp>
+#include <kuhn/detail/core/cost_transform.hpp>
 #include <kuhn/detail/gpu/dual_state.cuh>
 
 namespace kuhn::detail::gpu {
@@ -31,7 +32,8 @@ struct matrix_maker {
   KUHN_DEVICE void set_up(const Costs& /*costs*/) const {}
 
   template <class Group>
-  KUHN_DEVICE matrix_type make(Group& /*group*/, const Costs& costs, const extent& place) const {
+  KUHN_DEVICE matrix_type make(Group& /*group*/, const Costs& costs, const extent& place,
+                               const rules& /*given*/) const {
     return costs.matrix(place);
   }
 };

@@ -59,6 +59,12 @@ KUHN_HOST_DEVICE KUHN_INLINE T multiply(T a, T b) {
 }
 
 template <class T>
+KUHN_HOST_DEVICE KUHN_INLINE T divide(T a, T b) {
+  KUHN_RETURN_PTX(T, "div.rn.f32 %0, %1, %2;", "f"(a), "f"(b))
+  return a / b;
+}
+
+template <class T>
 KUHN_HOST_DEVICE KUHN_INLINE T fma(T a, T b, T c) {
   KUHN_RETURN_PTX(T, "fma.rn.f32 %0, %1, %2, %3;", "f"(a), "f"(b), "f"(c))
   return std::fma(a, b, c);

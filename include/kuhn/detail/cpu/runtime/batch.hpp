@@ -140,7 +140,8 @@ class batch_plan {
     if (meter.is_cancelled()) return write_cancelled(to);
     try {
       meter.begin_problem(std::int64_t{place.rows} * place.cols);
-      const auto costs = short_side_first(own.matrices.make(costs_, place), place);
+      const auto costs =
+          short_side_first(own.matrices.make(costs_, place, rules_, meter.call()), place);
       const attempts<decltype(costs)> back_end{costs, *this, place.index, own, helpers, meter};
       solve_problem(pool, costs, rules_, back_end, own.core.found(), own.saved_duals, to);
     } catch (const cancellation&) {

@@ -12,7 +12,7 @@
 #include <kuhn/detail/gpu/dispatch/multi_block_launch.cuh>
 #include <kuhn/detail/gpu/dispatch/runtime.cuh>
 #include <kuhn/detail/gpu/kernels/batch_kernel.cuh>
-#include <kuhn/detail/sources/distance/costs.hpp>
+#include <kuhn/detail/sources/distance/device.cuh>
 #include <kuhn/solution.hpp>
 
 namespace kuhn::detail::gpu {
@@ -32,13 +32,6 @@ void add_pointers(device_finder& finder, const stored_costs<T>& costs, const bat
     const extent place = cursor.advance_to(index);
     if (place.slots > 0) finder.add(costs.matrix(place).data, "costs");
   }
-}
-
-template <class T>
-void add_pointers(device_finder& finder, const distance_costs<T>& costs, const batch_shape& shape) {
-  if (shape.count == 0 || costs.dimensions == 0) return;
-  if (shape.rows > 0) finder.add(costs.row_points.first.data, "points");
-  if (shape.cols > 0) finder.add(costs.col_points.first.data, "points");
 }
 
 static_assert(sizeof(multi_block_config) <= sizeof(launch_config),

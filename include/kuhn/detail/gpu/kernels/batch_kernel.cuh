@@ -85,7 +85,7 @@ template <class Group, class Costs, class Config>
 KUHN_DEVICE void pick_up(Group& group, const kernel_params<Costs, Config>& work,
                          temp_storage<Costs>& own, std::int64_t index) {
   const extent place = work.batch.locate(group, index);
-  auto matrix = own.matrices.make(group, work.costs, place);
+  auto matrix = own.matrices.make(group, work.costs, place, work.given);
   if constexpr (is_tagged<Costs>) work.batch.find_matrix(index, matrix.bytes);
   const bool goes_as_on_host = Group::is_multi_block || work.given.has_limit();
   if (group.rank() == 0) {

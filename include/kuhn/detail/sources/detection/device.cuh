@@ -55,8 +55,8 @@ class matrix_maker<detection_costs> {
   }
 
   template <class Group>
-  KUHN_DEVICE matrix_type make(Group& group, const detection_costs& costs,
-                               const extent& place) const {
+  KUHN_DEVICE matrix_type make(Group& group, const detection_costs& costs, const extent& place,
+                               const rules& /*given*/) const {
     // One copy for the group: in every thread it would take half of the registers.
     if (group.rank() == 0) made_->source = costs.matrix(place);
     group.sync();

@@ -76,8 +76,8 @@ KUHN_EITHER_SIDE
 template <class Group>
 KUHN_HOST_DEVICE KUHN_INLINE void finish_outputs(Group& group,
                                                  const problem<prepared_detections>& costs,
-                                                 const destination& to, std::int32_t pairs,
-                                                 const rules& given) {
+                                                 const matching& /*found*/, const destination& to,
+                                                 std::int32_t pairs, const rules& given) {
   group.sync();
   const prepared_detections& own = costs.matrix;
   const detection_matrix& source = own.source;

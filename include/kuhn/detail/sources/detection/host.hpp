@@ -49,7 +49,8 @@ class matrix_maker<detection_costs> {
         by_query_(memory.take<float>(softmax_room(costs))),
         by_class_(memory.take<float>(softmax_room(costs))) {}
 
-  prepared_detections make(const detection_costs& costs, const extent& place) {
+  prepared_detections make(const detection_costs& costs, const extent& place,
+                           const rules& /*given*/, call_progress& /*call*/) {
     prepared_detections made{costs.matrix(place), tables_, &costs.out, {}};
     const detection_matrix& source = made.source;
     if (source.targets == 0) return made;

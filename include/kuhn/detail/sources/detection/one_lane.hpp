@@ -23,12 +23,7 @@ KUHN_ISA KUHN_INLINE void store(float* to, floats from) { *to = from.value; }
 
 KUHN_ISA KUHN_INLINE floats operator+(floats a, floats b) { return {ieee::add(a.value, b.value)}; }
 KUHN_ISA KUHN_INLINE floats operator/(floats a, floats b) {
-#ifdef __CUDA_ARCH__
-  asm("div.rn.f32 %0, %0, %1;" : "+f"(a.value) : "f"(b.value));
-  return a;
-#else
-  return {a.value / b.value};
-#endif
+  return {ieee::divide(a.value, b.value)};
 }
 KUHN_ISA KUHN_INLINE floats operator-(floats a, floats b) {
   return {ieee::subtract(a.value, b.value)};

@@ -56,6 +56,33 @@ KUHN_ISA void distance_lines(arranged_points<Line> cloud, std::int32_t first, st
   }
 }
 
+/// Turns the squared distances from one centred point of the short side into `frame::cost`.
+template <class T>
+KUHN_ISA void finish_far_line(const distance_matrix<T>& matrix, bool is_transposed,
+                              std::int32_t point, line_t<T>* line) {
+  using Line = line_t<T>;
+  const centred_cloud<T>& few = matrix.local->sides[is_transposed ? 1 : 0];
+  const centred_cloud<T>& many = matrix.local->sides[is_transposed ? 0 : 1];
+  const std::int32_t count = many.count;
+  for (std::int32_t at = 0; at < count; at += lanes<Line>) {
+    vec<Line> costs = load_within(line, at, count);
+    if (!matrix.is_squared) {
+      const vec<Line> depth = splat(few.depths[point]) + load_within(many.depths, at, count);
+      const vec<Line> along = splat(matrix.local->separation) + depth;
+      const vec<Line> across_squared = multiply_add(splat(Line{0}) - depth, depth, costs);
+      const vec<Line> distance = square_root(multiply_add(along, along, across_squared));
+      costs = across_squared / min(distance + along, splat(largest_finite<Line>));
+    }
+    costs =
+        costs + (splat(few.clamped_offsets[point]) + load_within(many.clamped_offsets, at, count));
+    if (at + lanes<Line> <= count) {
+      store(line + at, costs);
+    } else {
+      std::memcpy(line + at, &costs, static_cast<std::uint32_t>(count - at) * sizeof(Line));
+    }
+  }
+}
+
 /// One pair's, with the processor's own fused operation inlined.
 template <class T>
 KUHN_ISA KUHN_FLATTEN line_t<T> one_distance(const distance_matrix<T>& matrix, std::int32_t row,
