@@ -17,12 +17,13 @@ from threadpoolctl import threadpool_limits
 
 import cases
 import peers
-from contenders import READ_ONCE, TWO_THREADS
+from contenders import COLD, READ_ONCE, TWO_THREADS
 from features import features
 from race import Patience
 from report import RESULTS_FOLDER, write_json
 from scale import Scale
 from suite import Suite
+from warm_starts import warm_starts
 
 
 def _suites() -> dict[str, Callable[[argparse.Namespace], Suite | Scale]]:
@@ -49,6 +50,7 @@ def _suites() -> dict[str, Callable[[argparse.Namespace], Suite | Scale]]:
         "structured": lambda arguments: Suite(cases.structures(arguments.seed), main_peers),
         "plateaus": lambda _: Suite(cases.plateaus(), main_peers),
         "squares": lambda _: Suite(cases.squares(), main_peers),
+        "warm-start": lambda _: Suite(warm_starts(), {"Cold": [COLD]}),
         "scale": lambda _: Scale(),
     }
 

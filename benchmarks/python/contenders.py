@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -52,6 +52,10 @@ def _assign(problem: Problem, threads: int) -> Call:
     )
 
 
+def _cold(problem: Problem) -> Call:
+    return _assign(replace(problem, keywords=problem.keywords | {"warm_start": None}), 1)
+
+
 def _as_asked(problem: Problem) -> Call:
     if problem.batch is not None or problem.function == "assign":
         return _assign(problem, 1)
@@ -75,4 +79,5 @@ def _read_once(problem: Problem) -> Call:
 
 KUHN = Contender("kuhn", _as_asked)
 TWO_THREADS = Contender("Two threads", partial(_assign, threads=2))
+COLD = Contender("No hint", _cold)
 READ_ONCE = Contender("Reading once", _read_once)

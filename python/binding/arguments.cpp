@@ -47,6 +47,16 @@ bool ends_with(const nb::tuple& whole, const nb::tuple& end) {
          end.equal(nb::handle(whole)[nb::slice(whole.size() - end.size(), whole.size())]);
 }
 
+/// Contiguous float64, as a `ForeignArray` must already be.
+array read_duals(nb::handle value) {
+  array duals = read_array("warm_start", value);
+  if (as_foreign(value) != nullptr) return duals;
+  array converted = numpy::convert(duals, dtype::float64);
+  duals.data = converted.data;
+  duals.owner = std::move(converted.owner);
+  return duals;
+}
+
 }  // namespace
 
 bool read_flag(const char* name, nb::handle value) {
@@ -109,7 +119,28 @@ settings read_settings(const nb::tuple& values) {
       read_choice("method", values[5], {"automatic", "shortest_paths", "auction"}));
   result.pool = threads(static_cast<int>(read_integer("threads", values[6], 1, 4096)));
   result.shows_progress = read_flag("progress", values[7]);
+  if (values.size() > 8) {
+    const auto& [rows, cols] =
+        result.hint.emplace(std::array{read_duals(values[8]), read_duals(values[9])});
+    if (!rows.is_empty() && !cols.is_empty()) {
+      given.warm_start = {static_cast<const double*>(rows.data),
+                          static_cast<const double*>(cols.data)};
+    }
+  }
   return result;
+}
+
+void settings::require_hint_fits(const nb::tuple& batch, std::int64_t rows,
+                                 std::int64_t cols) const {
+  if (!hint) return;
+  const auto require_shape = [&](const char* side, const array& duals, std::int64_t size) {
+    const nb::object wanted = batch + nb::make_tuple(size);
+    if (shape_of(duals).equal(wanted)) return;
+    fail(PyExc_ValueError, "warm_start's %s duals have the shape %R, but this call needs %R", side,
+         shape_of(duals).ptr(), wanted.ptr());
+  };
+  require_shape("row", (*hint)[0], rows);
+  require_shape("column", (*hint)[1], cols);
 }
 
 count_argument::count_argument(const char* name, nb::handle value, const nb::tuple& batch,

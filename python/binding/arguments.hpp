@@ -1,6 +1,7 @@
 // Reads the arguments that every cost source shares. Each error names its argument.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -40,6 +41,11 @@ struct settings {
   options given;
   threads pool{};
   bool shows_progress = false;
+  /// The row and column duals of a warm start, if there is one. `given` points to them.
+  std::optional<std::array<array, 2>> hint;
+
+  /// Raises unless the hint has the shapes that this call's own duals will have.
+  void require_hint_fits(const nb::tuple& batch, std::int64_t rows, std::int64_t cols) const;
 };
 
 /// From a tuple in the order of `Settings` in _host.pyi.

@@ -26,6 +26,7 @@ class cuda_back_end {
   template <class Costs>
   nb::object solve(const basic_view<Costs, device_memory, true>& view,
                    const nb::tuple& batch) const {
+    wanted_.require_hint_fits(batch, view.rows(), view.cols());
     const output_layout layout(view, batch);
     if (is_separate_) {
       nb::list arrays;

@@ -62,6 +62,7 @@ class host_back_end {
   template <class Costs>
   nb::object solve(const basic_view<Costs, device_memory, true>& view,
                    const nb::tuple& batch) const {
+    wanted_.require_hint_fits(batch, view.rows(), view.cols());
     host_outputs result(output_layout(view, batch));
     const auto address_of = [&](const output_field& field) { return result.address_of(field); };
     solve_into(view, result.layout.place(address_of));

@@ -39,6 +39,16 @@ def _framework_of(value: Any) -> Any:
     return None
 
 
+def _duals_of(warm_start: Any) -> tuple[Any, Any]:
+    if isinstance(warm_start, Solution):
+        return warm_start.row_duals, warm_start.col_duals
+    if isinstance(warm_start, (tuple, list)) and len(warm_start) == 2:
+        row_duals, col_duals = warm_start
+        if row_duals is not None and col_duals is not None:
+            return row_duals, col_duals
+    raise TypeError("warm_start must be a Solution or a pair (row_duals, col_duals)")
+
+
 def linear_sum_assignment(cost_matrix: Any, maximize: bool = False) -> tuple[Any, Any]:
     """Solve one problem, as `scipy.optimize.linear_sum_assignment` does.
 
@@ -96,6 +106,7 @@ def assign(
     layout: Literal["padded", "diagonal_blocks", "column_blocks"] = "padded",
     max_cols: int | None = None,
     offset_pair_cols: bool = False,
+    warm_start: Solution | tuple[Any, Any] | None = None,
     method: Method = "automatic",
     threads: int = 1,
     progress: bool = False,
@@ -117,11 +128,13 @@ def assign(
             `[rows, all cols]` ("column_blocks").
         max_cols: In the block layouts, a bound on `col_counts` that sets the outputs' width.
         offset_pair_cols: Add the columns of all earlier problems to `pair_col`.
+        warm_start: An earlier `Solution` of the same shape, or its `(row_duals, col_duals)`. Any
+            values give an optimal result, and those of a similar problem give it sooner.
         method: Every method is exact: only the time differs.
         threads: How many threads a solve on the host may use.
         progress: Show a bar on standard error during a solve on the host.
     """
-    settings = (
+    settings: _host.Settings = (
         maximize,
         cost_limit,
         partial,
@@ -131,6 +144,8 @@ def assign(
         threads,
         progress,
     )
+    if warm_start is not None:
+        settings += _duals_of(warm_start)
     if type(cost) is not ndarray:
         is_list = isinstance(cost, (list, tuple)) and cost and getattr(cost[0], "ndim", 0) == 2
         if framework := _framework_of(cost[0] if is_list else cost):
@@ -151,6 +166,7 @@ def match_points(
     nan_is_forbidden: bool = False,
     x_counts: Any = None,
     y_counts: Any = None,
+    warm_start: Solution | tuple[Any, Any] | None = None,
     method: Method = "automatic",
     threads: int = 1,
     progress: bool = False,
@@ -160,7 +176,10 @@ def match_points(
     `x` is `[..., rows, dimensions]` and `y` is `[..., cols, dimensions]`. In a padded batch,
     `x_counts` and `y_counts` give each cloud's size. The other arguments are `assign`'s.
     """
+    settings: _host.Settings
     settings = (maximize, cost_limit, partial, nan_is_forbidden, False, method, threads, progress)
+    if warm_start is not None:
+        settings += _duals_of(warm_start)
     if framework := _framework_of(x) or _framework_of(y):
         return Solution(framework.match_points(x, y, x_counts, y_counts, metric, settings))
     return Solution(_host.match_points(x, y, x_counts, y_counts, metric, settings, None))

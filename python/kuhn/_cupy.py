@@ -40,6 +40,14 @@ def _describe_counts(name: str, counts: Any, costs: Any) -> Any:
     return _describe(name, counts if costs.ndim > 2 else counts.reshape(-1))
 
 
+def _describe_hint(settings: _host.Settings, costs: Any) -> _host.Settings:
+    def describe(duals: Any) -> _host.ForeignArray:
+        _device.require_alike("warm_start and the costs", (duals, costs), cupy.ndarray)
+        return _describe("warm_start", duals.astype(np.float64, order="C", copy=False))
+
+    return _device.with_hint(settings, describe) if len(settings) > _device.HINT else settings
+
+
 def _allocate(shape: tuple[int, ...], code: int) -> tuple[Any, int]:
     array = cupy.empty(shape, _DTYPES[code])
     return array, array.data.ptr
@@ -114,7 +122,7 @@ def assign(
         rows = _describe_counts("row_counts", row_counts, first)
         cols = _describe_counts("col_counts", col_counts, first)
         memory, places = _device.back_end().assign(
-            described, rows, cols, layout, max_cols, settings, context
+            described, rows, cols, layout, max_cols, _describe_hint(settings, first), context
         )
     return _Outputs(memory, places, _view)
 
@@ -127,14 +135,19 @@ def match_points(
     if not kinds <= set("biuf"):
         raise TypeError(f"x and y must hold real numbers, not {x.dtype} and {y.dtype}")
     dtype = np.result_type(x.dtype, y.dtype, np.float32) if kinds == {"f"} else np.float64
+
+    def describe(name: str, cloud: Any) -> _host.ForeignArray:
+        would_round = cloud.dtype in (np.int64, np.uint64)
+        return _describe(name, cloud if would_round else cloud.astype(dtype, copy=False))
+
     with _enqueuing(x) as context:
         memory, places = _device.back_end().match_points(
-            _describe("x", x.astype(dtype, copy=False)),
-            _describe("y", y.astype(dtype, copy=False)),
+            describe("x", x),
+            describe("y", y),
             _describe_counts("x_counts", x_counts, x),
             _describe_counts("y_counts", y_counts, y),
             metric,
-            settings,
+            _describe_hint(settings, x),
             context,
         )
     return _Outputs(memory, places, _view)

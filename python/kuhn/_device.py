@@ -1,5 +1,7 @@
 """What PyTorch and CuPy share on the way to the CUDA back end."""
 
+from __future__ import annotations
+
 import functools
 import importlib
 from collections.abc import Callable
@@ -17,6 +19,9 @@ Or move the costs to the CPU first."""
 # A workspace that shares the outputs' allocation is not freed until they are. Programs collect
 # solutions, so a workspace above this size gets an allocation of its own.
 MOST_PACKED_BYTES = 1 << 20
+
+# Where a warm start's two arrays begin in `_host.Settings`.
+HINT = 8
 
 
 @functools.cache
@@ -70,6 +75,11 @@ def require_alike(names: str, arrays: Any, array_type: type[Any]) -> None:
     for array in arrays:
         if array.device != device:
             raise ValueError(f"{names} must be on one device, not on {device} and {array.device}")
+
+
+def with_hint(settings: _host.Settings, convert: Callable[[Any], Any]) -> _host.Settings:
+    """`settings`, with each array of its warm start converted."""
+    return (*settings[:HINT], *[convert(duals) for duals in settings[HINT:]])
 
 
 def require_count_shape(name: str, shape: tuple[int, ...], batch: tuple[int, ...]) -> None:

@@ -4,8 +4,9 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-# maximize, cost_limit, partial, nan_is_forbidden, offset_pair_cols, method, threads, progress
-Settings: TypeAlias = tuple[bool, float | None, bool, bool, bool, str, int, bool]
+# maximize, cost_limit, partial, nan_is_forbidden, offset_pair_cols, method, threads, progress,
+# and only for a warm start, the row duals and the column duals
+Settings: TypeAlias = tuple[Any, ...]
 
 _Results = TypeVar("_Results")
 

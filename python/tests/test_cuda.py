@@ -3,6 +3,7 @@
 import copy
 import sys
 import time
+from functools import partial
 
 import devices
 import numpy as np
@@ -74,11 +75,40 @@ CALLS = {
 }
 
 
+@pytest.mark.parametrize("dtype", ["float32", "int64"])
+@pytest.mark.parametrize("shift", [0, 10**6])
+def test_matches_points_wherever_they_lie(device, dtype, shift):
+    start = 2**60 if dtype == "int64" else 0
+    x = (1000 * random(2, 20, 2)).astype(dtype) + start
+    y = (1000 * random(2, 15, 2, seed=1)).astype(dtype) + start + shift
+    clouds = device.put(x), device.put(y)
+    found = device.enqueue_only(lambda: kuhn.match_points(*clouds, metric="sqeuclidean"))
+    assert_equals_host(device, found, kuhn.match_points(x, y, metric="sqeuclidean"))
+
+
 @pytest.mark.parametrize("name", CALLS)
 def test_only_enqueues_and_equals_the_host(device, name):
     values = random(4, 9, 12, dtype="float32")
     cost = device.put(values)
     assert_equals_host(device, device.enqueue_only(lambda: CALLS[name](cost)), CALLS[name](values))
+
+
+@pytest.mark.parametrize("name", ["matrix", "batch", "list", "columns", "no columns", "points"])
+def test_a_warm_start_only_enqueues(device, name, monkeypatch):
+    values = random(4, 9, 12, dtype="float32")
+    cost, expected = device.put(values), CALLS[name](values)
+    earlier = CALLS[name](device.put(random(4, 9, 12, seed=1)))
+    for function in (kuhn.assign, kuhn.match_points):
+        monkeypatch.setattr(kuhn, function.__name__, partial(function, warm_start=earlier))
+    assert_equals_host(device, device.enqueue_only(lambda: CALLS[name](cost)), expected)
+
+
+def test_a_warm_start_must_lie_beside_the_costs(device):
+    values = random(3, 4)
+    cost = device.put(values)
+    for hint in (kuhn.assign(values), kuhn.assign(torch.tensor(values))):
+        with pytest.raises((TypeError, ValueError), match="warm_start and the costs must"):
+            kuhn.assign(cost, warm_start=hint)
 
 
 @only("torch")

@@ -34,6 +34,12 @@ CALLS = {
         kuhn.assign(cost[0], col_counts=counts, layout="column_blocks", max_cols=4)
     ),
     "points": lambda cost, counts: outputs(kuhn.match_points(cost, 1 - cost, y_counts=counts)),
+    "warm start": lambda cost, counts: outputs(
+        kuhn.assign(cost, warm_start=(counts[:, None].expand(cost.shape[:2]), cost[:, 0]))
+    ),
+    "warm integer points": lambda cost, _: outputs(
+        kuhn.match_points((9e3 * cost).long(), cost, warm_start=(cost[..., 0], cost[..., 1]))
+    ),
     "scipy": lambda cost, _: kuhn.linear_sum_assignment(cost[0]),
 }
 COUNTS = torch.tensor([3, 0, 2])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -56,6 +57,22 @@ def describe_counts(name: str, counts: Any, costs: Tensor) -> Any:
     return describe(name, counts.contiguous())
 
 
+def hint_beside(costs: Tensor, duals: Any) -> Tensor:
+    """One array of a warm start, as a tensor. Raises unless it is on the costs' device."""
+    if costs.is_cpu and isinstance(duals, (np.ndarray, list, tuple)):
+        duals = torch.from_numpy(np.array(duals, np.float64))
+    _device.require_alike("warm_start and the costs", (duals, costs), Tensor)
+    tensor: Tensor = duals
+    return tensor.detach()
+
+
+def _describe_hint(settings: _host.Settings, costs: Tensor) -> _host.Settings:
+    def as_doubles(duals: Any) -> _host.ForeignArray:
+        return describe("warm_start", hint_beside(costs, duals).double().contiguous())
+
+    return _device.with_hint(settings, as_doubles)
+
+
 def solve(source: str, like: Tensor, *arguments: Any, separately: bool = False) -> Outputs:
     """Call the binding's function `source` on the back end of `like`'s device.
 
@@ -99,6 +116,8 @@ def assign(
         row_counts = describe_counts("row_counts", row_counts, like)
     if col_counts is not None:
         col_counts = describe_counts("col_counts", col_counts, like)
+    if len(settings) > _device.HINT:
+        settings = _describe_hint(settings, like)
     arguments = (described, row_counts, col_counts, layout, max_cols, settings)
     return solve("assign", like, *arguments, separately=separately)
 
@@ -114,6 +133,8 @@ def match_points(
 ) -> Outputs:
     clouds = describe("x", x), describe("y", y)
     counts = describe_counts("x_counts", x_counts, x), describe_counts("y_counts", y_counts, y)
+    if len(settings) > _device.HINT:
+        settings = _describe_hint(settings, x)
     return solve("match_points", x, *clouds, *counts, metric, settings, separately=separately)
 
 

@@ -20,11 +20,13 @@ _library = torch.library.Library("kuhn", "FRAGMENT")
 _is_jit_tracing = getattr(torch._C, "_is_tracing", lambda: False)
 
 # How a solve's schema ends. There are no unions, so counts come either as tensors beside the costs
-# or as lists. The settings follow, in the order of `_host.Settings`.
+# or as lists. The settings follow, in the order of `_host.Settings`. What was added after release
+# 0.1.0 has a default, so that programs exported then still run.
 SOLVE_SCHEMA = (
     "Tensor? row_counts, Tensor? col_counts, SymInt[]? row_list, SymInt[]? col_list, "
     "bool maximize, float? cost_limit, bool partial, bool nan_is_forbidden, "
-    "bool offset_pair_cols, str method, int threads, bool progress) "
+    "bool offset_pair_cols, str method, int threads, bool progress, "
+    "Tensor? row_duals=None, Tensor? col_duals=None) "
     f"-> ({', '.join(['Tensor'] * OUTPUT_COUNT)})"
 )
 
@@ -114,6 +116,7 @@ def assign(
 ) -> Outputs:
     costs = [matrix.detach() for matrix in (cost if isinstance(cost, list) else [cost])]
     counts = split_counts(("row_counts", "col_counts"), (row_counts, col_counts), costs[0])
+    settings = _device.with_hint(settings, lambda duals: eager.hint_beside(costs[0], duals))
     outputs: Outputs = torch.ops.kuhn.assign.default(
         costs, isinstance(cost, list), layout, max_cols, *counts, *settings
     )
@@ -154,6 +157,14 @@ def _fake_assign(
     return batching.empty_outputs(like, batch, rows, cols, slots)
 
 
+def _map_settings(size: int, dims: Sequence[Any], settings: Sequence[Any]) -> list[Any]:
+    """`settings` for all `size` mapped calls at once. `dims` ends with theirs."""
+    return [
+        batching.mapped_first(value, dim, size) if isinstance(value, Tensor) else value
+        for value, dim in zip(settings, dims[-len(settings) :], strict=True)
+    ]
+
+
 def _map_assign(info: Any, dims: Sequence[Any], *arguments: Any) -> Any:
     costs, is_list, layout, max_cols, *rest = arguments
     op, size, settings = torch.ops.kuhn.assign.default, info.batch_size, rest[4:]
@@ -162,6 +173,7 @@ def _map_assign(info: Any, dims: Sequence[Any], *arguments: Any) -> Any:
         return batching.map_in_turn(op, size, dims, arguments)
     cost = batching.mapped_first(costs[0], dims[0][0], size)
     counts = batching.merge_counts(size, dims[4:], rest[:4])
+    settings = _map_settings(size, dims, settings)
     return batching.split_mapped(op([cost], False, layout, max_cols, *counts, *settings), size)
 
 
@@ -169,6 +181,7 @@ def match_points(
     x: Tensor, y: Tensor, x_counts: Any, y_counts: Any, metric: str, settings: _host.Settings
 ) -> Outputs:
     counts = split_counts(("x_counts", "y_counts"), (x_counts, y_counts), x)
+    settings = _device.with_hint(settings, lambda duals: eager.hint_beside(x, duals))
     outputs: Outputs = torch.ops.kuhn.match_points.default(
         x.detach(), y.detach(), metric, *counts, *settings
     )
@@ -186,7 +199,8 @@ def _fake_match_points(x: Tensor, y: Tensor, _metric: str, *rest: Any) -> Output
         raise ValueError("x and y must have at least 2 dimensions")
     batch, rows, cols = x.shape[:-2], x.shape[-2], y.shape[-2]
     slots = _slots(math.prod(batch), rows, cols, rest[:4])
-    return batching.empty_outputs(x, batch, rows, cols, slots)
+    distances = x.new_empty(0, dtype=torch.float64)  # Floating, even between integers.
+    return batching.empty_outputs(distances, batch, rows, cols, slots)
 
 
 def _map_match_points(
@@ -195,7 +209,8 @@ def _map_match_points(
     size = info.batch_size
     clouds = batching.mapped_first(x, dims[0], size), batching.mapped_first(y, dims[1], size)
     counts = batching.merge_counts(size, dims[3:], rest[:4])
-    outputs = torch.ops.kuhn.match_points.default(*clouds, metric, *counts, *rest[4:])
+    settings = _map_settings(size, dims, rest[4:])
+    outputs = torch.ops.kuhn.match_points.default(*clouds, metric, *counts, *settings)
     return batching.split_mapped(outputs, size)
 
 
