@@ -47,7 +47,7 @@ def _summarise(rows: list[Row], worst: int) -> None:
         print_row([case, format_ratio(ratio)])
     failed = sum(not row["is_ok"] for row in rows)
     print(f"\nOf {len(rows)} cases, kuhn failed {failed}.")
-    print(f"In {len(rows) - failed - len(ranked)} more, no peer was right in time.")
+    print(f"No peer was right in time on {len(rows) - failed - len(ranked)}.")
     if ratios := [ratio for ratio, _ in ranked]:
         print(
             f"Of the rest it lost {sum(ratio < 1 for ratio in ratios)}, "

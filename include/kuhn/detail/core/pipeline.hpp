@@ -15,8 +15,8 @@ namespace kuhn::detail {
 
 /// A cost source overloads this if its matrix holds other costs than the caller's limit refers to.
 template <class Matrix>
-KUHN_HOST_DEVICE const rules& rules_for(const Matrix& /*matrix*/, const rules& given) {
-  return given;
+KUHN_HOST_DEVICE const rules* own_rules(const Matrix& /*matrix*/) {
+  return nullptr;
 }
 
 /// A cost source overloads this to choose among equally good matchings. The whole group calls it.
@@ -85,7 +85,8 @@ KUHN_HOST_DEVICE KUHN_INLINE status solve_problem(Group& group, const Problem& c
                                                   const matching& found, double* saved_duals,
                                                   const destination& to) {
   using value_type = typename Problem::value_type;
-  const rules& given = rules_for(costs.matrix, asked);
+  const rules* const replaced = own_rules(costs.matrix);
+  const rules& given = replaced != nullptr ? *replaced : asked;
   cost_transform read = cost_transform::first<value_type>(given);
   const problem_form form{costs.rows, costs.cols, costs.is_transposed,
                           std::is_integral_v<value_type>};

@@ -149,7 +149,7 @@ class candidate_lists {
       }
       if (member == 0) meter_.keep_alive((last - first) * refresh_work());
     };
-    pool_.for_each(divide_up(count, part), refresh_part, [] {});
+    pool_.for_each(divide_up(count, part), refresh_part);
     meter_.record(count * refresh_work());
   }
 

@@ -113,7 +113,7 @@ class line_maker final : public line_source<typename Problem::line_type> {
       }
       if (member == 0) meter_.keep_alive(std::int64_t{last - first} * length);
     };
-    pool_.for_each(divide_up<std::int64_t>(count, part), copy_part, [] {});
+    pool_.for_each(divide_up<std::int64_t>(count, part), copy_part);
     return {room_, stride};
   }
 

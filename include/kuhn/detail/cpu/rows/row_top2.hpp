@@ -55,7 +55,7 @@ KUHN_NOINLINE bool find_top2_along(const solve_context<Line>& work, std::int32_t
     }
     if (member == 0) work.meter.keep_alive(rows * cols);
   };
-  work.pool.for_each(divide_up<std::int64_t>(last - first, share), reduce_share, [] {});
+  work.pool.for_each(divide_up<std::int64_t>(last - first, share), reduce_share);
   work.meter.record((last - first) * cols);
   return is_clean.load(std::memory_order_relaxed);
 }

@@ -61,14 +61,11 @@ class batch_plan {
 
     call_progress progress(progress_, shape_.count);
     std::atomic<std::int64_t> next_problem{0};
-    thread_pool(slots_).for_each(
-        slots_,
-        [&](std::int64_t index, int /*member*/) {
-          work_meter meter(progress);
-          work(memory + index * storage_bytes_, out, next_problem, progress, meter);
-          progress.count_work(meter.spent());
-        },
-        [&] { progress.report(0); });
+    thread_pool(slots_, &progress).for_each(slots_, [&](std::int64_t index, int /*member*/) {
+      work_meter meter(progress);
+      work(memory + index * storage_bytes_, out, next_problem, progress, meter);
+      progress.count_work(meter.spent());
+    });
     return progress.work();
   }
 
@@ -92,7 +89,7 @@ class batch_plan {
             call_progress& progress, work_meter& meter) const {
     host_arena carver(memory);
     temp_storage own(carver, *this);
-    thread_pool helpers(threads_per_problem_);
+    thread_pool helpers(threads_per_problem_, &progress);
     extent_cursor cursor(shape_);
     const std::int64_t claim = divide_up(tuning::task_costs, problem_costs_);
     for (std::int64_t first = 0; (first = next_problem.fetch_add(claim)) < shape_.count;) {

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include <kuhn/detail/cpu/runtime/progress.hpp>
 #include <kuhn/detail/support/config.hpp>
 
 namespace kuhn::detail::cpu {
@@ -44,7 +45,9 @@ class backoff {
 
 class thread_pool {
  public:
-  explicit thread_pool(int size) : size_(size) {}
+  /// While it waits for other threads, the caller keeps reporting to `call`, so that Ctrl-C is
+  /// seen.
+  explicit thread_pool(int size, call_progress* call = nullptr) : size_(size), call_(call) {}
   thread_pool(const thread_pool&) = delete;
   thread_pool& operator=(const thread_pool&) = delete;
 
@@ -56,34 +59,32 @@ class thread_pool {
   int size() const { return size_; }
 
   /// Runs `task(index, member)` for each index, handed out in ascending order. The caller is member
-  /// 0, and calls `idle()` while it waits for the rest. An exception is rethrown: the caller's own
-  /// if it has one, since the others may only have been cancelled because of it.
-  template <class Task, class Idle>
-  void for_each(std::int64_t count, const Task& task, const Idle& idle) {
-    run_all(count, erased<std::int64_t, int>(task), erased<>(idle));
+  /// 0. An exception is rethrown: the caller's own if it has one, since the others may only have
+  /// been cancelled because of it.
+  template <class Task>
+  void for_each(std::int64_t count, const Task& task) {
+    run_all(count, erased_task(task));
   }
 
  private:
   /// Refers to a function object, so that the code around it is compiled only once.
-  template <class... Arguments>
-  class erased {
+  class erased_task {
    public:
-    erased() = default;
-    template <class Function>
-    explicit erased(const Function& function)
-        : function_(&function), call_([](const void* own, Arguments... arguments) {
-            (*static_cast<const Function*>(own))(arguments...);
+    erased_task() = default;
+    template <class Task>
+    explicit erased_task(const Task& task)
+        : task_(&task), run_([](const void* own, std::int64_t index, int member) {
+            (*static_cast<const Task*>(own))(index, member);
           }) {}
 
-    void operator()(Arguments... arguments) const { call_(function_, arguments...); }
+    void operator()(std::int64_t index, int member) const { run_(task_, index, member); }
 
    private:
-    const void* function_ = nullptr;
-    void (*call_)(const void*, Arguments...) = nullptr;
+    const void* task_ = nullptr;
+    void (*run_)(const void*, std::int64_t, int) = nullptr;
   };
-  using erased_task = erased<std::int64_t, int>;
 
-  KUHN_NOINLINE void run_all(std::int64_t count, const erased_task& task, const erased<>& idle) {
+  KUHN_NOINLINE void run_all(std::int64_t count, const erased_task& task) {
     if (size_ == 1 || count <= 1) {
       for (std::int64_t index = 0; index < count; ++index) task(index, 0);
       return;
@@ -92,7 +93,7 @@ class thread_pool {
     while (run_one(0)) {
     }
     for (backoff pause; unfinished_.load(std::memory_order_acquire) > 0;) {
-      if (pause.wait()) guarded(0, idle);
+      if (pause.wait() && call_ != nullptr) guarded(0, [&] { call_->report(0); });
     }
     if (!has_failed_.exchange(false)) return;
     std::rethrow_exception(callers_failure_ ? std::exchange(callers_failure_, nullptr) : failure_);
@@ -135,6 +136,7 @@ class thread_pool {
   }
 
   int size_;
+  call_progress* call_;
   std::vector<std::thread> helpers_;
   std::exception_ptr failure_;
   std::exception_ptr callers_failure_;

@@ -10,9 +10,8 @@
 namespace kuhn::detail {
 
 template <class T>
-KUHN_HOST_DEVICE KUHN_INLINE const rules& rules_for(const distance_matrix<T>& matrix,
-                                                    const rules& given) {
-  return matrix.is_far() ? matrix.local->solver_rules : given;
+KUHN_HOST_DEVICE KUHN_INLINE const rules* own_rules(const distance_matrix<T>& matrix) {
+  return matrix.is_far() ? &matrix.local->solver_rules : nullptr;
 }
 
 /// Gives back to the written duals what was taken from the costs. Unmatched columns keep their 0.

@@ -58,15 +58,19 @@ void read_spans(const arranged_distances<T>& matrix, span first, std::int32_t co
   const auto lines = KUHN_FOR_ACTIVE_ISA(distance_lines<Line>);
   const std::int32_t first_point = first.is_down ? first.col : first.row;
   // A column's work, of which a vector does a panel's at once.
-  const std::int64_t work = std::int64_t{count} * matrix.cloud.dimensions / panel_width + 1;
-  const auto at_once = static_cast<std::int32_t>(
-      round_up(divide_up(poll_interval, work), 2 * std::int64_t{panel_width}));
-  arranged_points<Line> rest = matrix.cloud;
-  for (std::int32_t col = 0; col < first.count; col += at_once) {
-    const std::int32_t cols = lesser(at_once, first.count - col);
-    rest.panels = matrix.cloud.panels + std::int64_t{col} * rest.dimensions;
-    lines(rest, first_point, count, cols, values + col, stride);
-    if (rest.dimensions > panel_width) matrix.poll(work * cols);
+  const std::int64_t work = std::int64_t{count} * matrix.cloud.dimensions / panel_width;
+  if (matrix.cloud.dimensions <= panel_width || work == 0) {
+    lines(matrix.cloud, first_point, count, first.count, values, stride);
+  } else {
+    const auto at_once = static_cast<std::int32_t>(
+        round_up(divide_up(poll_interval, work), 2 * std::int64_t{panel_width}));
+    arranged_points<Line> rest = matrix.cloud;
+    for (std::int32_t col = 0; col < first.count; col += at_once) {
+      const std::int32_t cols = lesser(at_once, first.count - col);
+      rest.panels = matrix.cloud.panels + std::int64_t{col} * rest.dimensions;
+      lines(rest, first_point, count, cols, values + col, stride);
+      matrix.poll(work * cols);
+    }
   }
   if (!matrix.plain.is_far()) return;
   const auto finish = KUHN_FOR_ACTIVE_ISA(finish_far_line<T>);
@@ -76,8 +80,8 @@ void read_spans(const arranged_distances<T>& matrix, span first, std::int32_t co
 }
 
 template <class T>
-const rules& rules_for(const arranged_distances<T>& matrix, const rules& given) {
-  return rules_for(matrix.plain, given);
+const rules* own_rules(const arranged_distances<T>& matrix) {
+  return own_rules(matrix.plain);
 }
 
 template <class Group, class T>
