@@ -55,15 +55,10 @@ def copy_of(name, calls):
 
 
 def fp64_in_each_copy(name, kernel):
-    # Only a second attempt shrinks big-M costs. That is free for the first while a branch skips it.
-    unskipped = {each.block for each in kernel.instructions if copy_of("apply_rules", each.calls)}
     copies = defaultdict(list)
     for each in kernel.instructions:
         if copy := copy_of(name, each.calls):
-            is_skipped = each.block not in unskipped and copy_of(
-                "cost_transform::shrink", each.calls
-            )
-            copies[copy] += [each] if is_fp64(each) and not is_skipped else []
+            copies[copy] += [each] if is_fp64(each) else []
     return list(copies.values())
 
 

@@ -21,7 +21,6 @@ class Instruction(NamedTuple):
     words: list[str]
     source: str
     calls: tuple[Call, ...]  # From the whole function down to the last inlined call.
-    block: int  # Instructions with no branch or label between them share one.
 
 
 class Function(NamedTuple):
@@ -59,7 +58,7 @@ def _instructions(name, body, inlined, files) -> Iterator[Instruction]:
     calls_at: dict[str, tuple[Call, ...]] = {}
     entered: dict[Call, tuple[Call, ...]] = {}
     outermost = (Call(name, ""),)
-    place, source, calls, block = "", "", outermost, 0
+    place, source, calls = "", "", outermost
     for line in body.splitlines():
         if found := LOCATION.search(line):
             previous = place
@@ -74,11 +73,9 @@ def _instructions(name, body, inlined, files) -> Iterator[Instruction]:
             calls_at[place] = calls
             file, number, _ = place.split()
             source = f"{files[file]}:{number}"
-        elif BLOCK_EDGE.search(line):
-            block += 1
-        elif "%" in line:
+        elif "%" in line and not BLOCK_EDGE.search(line):
             # Inline assembly may hold several statements on a line, and any may have a predicate.
             for statement in re.sub(r"[{}]|@!?%?\w+", " ", line).split(";"):
                 words = statement.replace(",", " ").split()
                 if words and not words[0].startswith("."):
-                    yield Instruction(words, source, calls, block)
+                    yield Instruction(words, source, calls)

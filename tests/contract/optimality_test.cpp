@@ -163,6 +163,42 @@ TEST_CASE("A big-M cost of any size and sign leaves the other costs their order"
   }
 }
 
+TEST_CASE("Large values of three sizes leave the ordinary costs their order, under every option") {
+  dice random(11);
+  for (const cost_type type : {cost_type::bf16, cost_type::f32, cost_type::f64, cost_type::i64}) {
+    for (const options& given : {options{}, with(&options::maximize), with(&options::partial),
+                                 with_limit(300.1), with_limit(1e24)}) {
+      job call = make_job(type, {}, given);
+      for (const auto& [rows, cols] : {std::pair{4, 4}, {7, 9}, {12, 12}, {20, 11}}) {
+        matrix costs = ordinary_costs(random, type, rows, cols);
+        add_large_values(random, costs, type, 3);
+        if (given.partial && !is_integer(type)) sprinkle(random, costs, inf, 0.8);
+        call.problems.push_back({costs});
+      }
+      check_contract(call);
+    }
+  }
+}
+
+TEST_CASE("Padding of 1e18 and gates of the largest value leave the ordinary costs their order") {
+  dice random(12);
+  for (const cost_type type : {cost_type::f32, cost_type::f64}) {
+    matrix costs = ordinary_costs(random, type, 40, 40);
+    for (int row = 0; row < 40; ++row) {
+      for (int col = 35; col < 40; ++col) costs(row, col) = round_to(type, 1e18L);
+    }
+    sprinkle(random, costs, facts(type).highest, 0.5);
+    check_contract(make_job(type, {costs}));
+  }
+}
+
+TEST_CASE("An ordinary cost decides between matchings whose large values tie") {
+  check_contract(make_job(cost_type::f64, {{{1e18, 2e18}, {-0.5, 1e18}},
+                                           {{1e18, 2e18}, {0.5, 1e18}},
+                                           {{1e18, 0.25}, {-0.5, -1e18}},
+                                           {{1e30, 1e30, 1e30}, {1e18, 1e18, 1e18}, {0, 0, -1}}}));
+}
+
 TEST_CASE("A constant matrix gives the identity") {
   for (const auto& [rows, cols] : {std::pair{3, 3}, {5, 40}, {40, 5}, {70, 70}, {130, 140}}) {
     indices identity(rows, -1);

@@ -90,11 +90,11 @@ TEST_CASE("Computed costs are copied whole, or not at all, up to a cap") {
     return batch_launch_plan(detail::distance_costs<float>{}, shape, tuning{}).workspace_bytes() >>
            20;
   };
-  CHECK(bytes_for(1, 8000) == 244);
-  CHECK(bytes_for(1, 100000) < 10);
+  CHECK(bytes_for(1, 8000) == 245);
+  CHECK(bytes_for(1, 100000) < 15);
   CHECK(bytes_for(100, 1024) >= 250);
   CHECK(bytes_for(100, 1024) < 270);
-  CHECK(bytes_for(1000, 1024) < 100);
+  CHECK(bytes_for(1000, 1024) < 145);
 }
 
 TEST_CASE("The group and the place of its memory do not change a matching or its duals") {

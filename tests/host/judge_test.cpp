@@ -63,5 +63,19 @@ TEST_CASE("The judge notices a matching that is worse by a hair, beside a big-M 
   CHECK(verdict(cost_type::i64, INT64_MAX, -0x1p62, 1) == miss);
 }
 
+TEST_CASE("The judge counts three sizes of large value apart") {
+  const auto beside = [](number hair) {
+    matrix costs(5, 5, inf);
+    costs(0, 0) = 1e300;
+    costs(1, 1) = -1e30;
+    costs(2, 2) = 1e9;
+    costs(3, 3) = costs(3, 4) = costs(4, 3) = 1;
+    costs(4, 4) = 1 + hair;
+    return make_job(cost_type::f64, {costs});
+  };
+  CHECK(fault_in(beside(-0x1p-38), solve(beside(0x1p-38))).find("misses the optimum") !=
+        std::string::npos);
+}
+
 }  // namespace
 }  // namespace kuhn::test

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "support/complaint.hpp"
 #include "support/fixed_point.hpp"
@@ -13,14 +14,43 @@ namespace {
 /// What a float64 solver may lose on each pair, relative to the costs: 1,024 roundings.
 constexpr number loss_per_pair = 0x1p-43;
 
-number largest_magnitude(const matrix& costs, number cost_bound, number magnitude_bound) {
-  number largest = 0;
-  for (const number cost : costs.values) {
-    if (cost < cost_bound && std::fabs(cost) < magnitude_bound) {
-      largest = std::max(largest, std::fabs(cost));
-    }
+/// A large value is at least this many times any smaller cost.
+constexpr number least_gap = 0x1p9;
+/// Large values are of one size if they are within this factor.
+constexpr number widest_size = 0x1p16;
+constexpr int most_sizes = 3;
+
+/// The distinct magnitudes of the costs below `bound`, the largest first, and then 0.
+std::vector<number> magnitudes_of(const std::vector<number>& costs, number bound) {
+  std::vector<number> magnitudes{0};
+  for (const number cost : costs) {
+    if (cost < bound) magnitudes.push_back(std::fabs(cost));
   }
-  return largest;
+  std::sort(magnitudes.begin(), magnitudes.end(), std::greater<>());
+  magnitudes.erase(std::unique(magnitudes.begin(), magnitudes.end()), magnitudes.end());
+  return magnitudes;
+}
+
+/// The largest cost that is left once the large values are counted apart. A matching that pays
+/// nothing but zeros and large values does not show the solver how small the other costs are, so
+/// then only values from 2^24 up are counted apart.
+number ordinary_scale(const std::vector<number>& costs, const std::vector<number>& paid) {
+  const std::vector<number> all = magnitudes_of(costs, inf);
+  const std::vector<number> own = magnitudes_of(paid, inf);
+  const number least_paid = own.size() > 1 ? own.end()[-2] : inf;
+  const bool shows_no_size =
+      (paid.size() <= 32 && least_paid >= 0x1p24) || std::count(paid.begin(), paid.end(), 0) > 0;
+  number top = all[0];
+  number scale = top;
+  for (int at = 1, sizes = 0; all[at - 1] > 0 && all[at] > 0 && sizes < most_sizes; ++at) {
+    if (top > widest_size * all[at - 1]) break;
+    if (all[at - 1] < least_gap * all[at]) continue;
+    top = all[at];
+    ++sizes;
+    if (least_paid <= top) scale = top;
+    if (shows_no_size) scale = std::min(scale, std::max<number>(top, 0x1p14));
+  }
+  return scale;
 }
 
 }  // namespace
@@ -50,12 +80,12 @@ objective::objective(cost_type type, const matrix& costs, const options& given)
   has_duals_ = !given.partial && unavoidable_infinities_ == 0;
 }
 
-/// The largest magnitude may be a big-M cost, so the next one sets the scale.
-number objective::rounding_allowance() const {
+number objective::rounding_allowance(const std::vector<number>& paid) const {
   if (is_exact_) return 0;
-  const number largest = largest_magnitude(capped_, limit_, inf);
-  const number next = largest_magnitude(capped_, limit_, largest);
-  return capped_.rows * loss_per_pair * (next > 0 ? next : largest);
+  // The one largest magnitude is counted apart whatever its size.
+  const std::vector<number> allowed = magnitudes_of(capped_.values, limit_);
+  const number next = allowed[allowed.size() > 2 ? 1 : 0];
+  return capped_.rows * loss_per_pair * std::min(next, ordinary_scale(capped_.values, paid));
 }
 
 void objective::require_optimal(const std::int64_t* col_of_row,
@@ -63,11 +93,13 @@ void objective::require_optimal(const std::int64_t* col_of_row,
   const std::int64_t* const partners = is_transposed_ ? row_of_col : col_of_row;
   exact_sum excess;
   int infinities = 0;
+  std::vector<number> payments;
   for (int row = 0; row < capped_.rows; ++row) {
     const bool is_matched = partners[row] >= 0;
     const number paid = is_matched ? capped_(row, static_cast<int>(partners[row])) : limit_;
     expect(!is_matched || paid < limit_, "a pair is forbidden, or not within the limit");
     if (limit_ == -inf) continue;
+    payments.push_back(paid);
     infinities += paid == inf;
     if (paid != inf) excess.add(paid);
     if (capped_(row, best_[row]) != inf) excess.add(-capped_(row, best_[row]));
@@ -75,13 +107,18 @@ void objective::require_optimal(const std::int64_t* col_of_row,
   expect(infinities == unavoidable_infinities_, "there are ", capped_.rows - infinities,
          " pairs, but could be ", capped_.rows - unavoidable_infinities_);
   expect(excess.rounded() >= 0, "the oracle was beaten");
-  expect(excess.rounded() <= rounding_allowance(), "the matching misses the optimum by ",
-         excess.rounded(), ", where rounding allows ", rounding_allowance());
+  if (excess.rounded() == 0) return;
+  const number allowance = rounding_allowance(payments);
+  expect(excess.rounded() <= allowance, "the matching misses the optimum by ", excess.rounded(),
+         ", where rounding allows ", allowance);
 }
 
 void objective::require_proof(const double* row_duals, const double* col_duals) const {
   // A dual is a sum of many costs, which a double may be too small for.
-  const number largest = largest_magnitude(capped_, inf, inf);
+  number largest = 0;
+  for (const number cost : capped_.values) {
+    if (cost < inf) largest = std::max(largest, std::fabs(cost));
+  }
   if (limit_ == -inf || 2 * capped_.rows * largest > facts(cost_type::f64).highest) return;
   const number allowance = capped_.rows * (loss_per_pair * largest + facts(cost_type::f64).tiniest);
 

@@ -24,7 +24,7 @@ class objective {
   bool has_duals() const { return has_duals_; }
 
  private:
-  number rounding_allowance() const;
+  number rounding_allowance(const std::vector<number>& paid) const;
 
   bool is_exact_;
   bool is_transposed_;

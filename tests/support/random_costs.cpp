@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <vector>
 
 namespace kuhn::test {
@@ -28,27 +29,30 @@ matrix chunk_anyhow(dice& random, const matrix& pattern, cost_type type) {
   return chunk(pattern, type, std::max(low, range.lowest), width);
 }
 
-/// Scattered, in whole lines, or in a block that no full matching avoids.
-void overwrite_some(dice& random, matrix& costs, number value) {
-  if (random.chance(0.6)) {
+/// Changes entries that are scattered, in whole lines, or in a block that no full matching avoids.
+void change_some(dice& random, matrix& costs, const std::function<number(number)>& change) {
+  if (random.chance(0.5)) {
     const double sparse = 1 - 3.0 / (std::max(costs.rows, costs.cols) + 3);
-    return sprinkle(random, costs, value, random.one_of({0.05, 0.3, 0.6, 0.8, sparse}));
+    const double share = random.one_of({1 - sparse, 0.05, 0.3, 0.6, 0.8, sparse});
+    for (number& cost : costs.values) {
+      if (random.chance(share)) cost = change(cost);
+    }
+    return;
   }
   const int rows = random.one_of({1, costs.rows, random.between(0, costs.rows)});
   const int cols = random.one_of({1, costs.cols, random.between(0, costs.cols)});
   const int first_row = random.between(0, costs.rows);
+  const int first_col = random.one_of({0, costs.cols - cols, random.between(0, costs.cols)});
   for (int row = 0; row < std::min(rows, costs.rows); ++row) {
     for (int col = 0; col < std::min(cols, costs.cols); ++col) {
-      costs((first_row + row) % costs.rows, col) = value;
+      number& cost = costs((first_row + row) % costs.rows, (first_col + col) % costs.cols);
+      cost = change(cost);
     }
   }
 }
 
-number any_big_m(dice& random, cost_type type) {
-  const type_facts& range = facts(type);
-  const number size = random.one_of({1e6L, 1e9L, 1e18L, 1e30L, range.highest + 1,
-                                     any_scale(random, range) * (1 + random.unit())});
-  return round_to(type, random.chance(0.5) ? size : -size);
+void overwrite_some(dice& random, matrix& costs, number value) {
+  change_some(random, costs, [=](number /*cost*/) { return value; });
 }
 
 /// Keeps the first few rows, or columns, and repeats them over the others.
@@ -74,18 +78,33 @@ matrix draw_pattern(dice& random, family kind, int rows, int cols) {
   const int levels = random.one_of({2, 3, 5, 9, 33});
   const number noise = random.one_of({0.25L, 0x1p-6L, 0x1p-12L});
 
+  const auto cost_of = [&](int row, int col) -> number {
+    const auto [x, y] = row_points[row];
+    const auto [other_x, other_y] = col_points[col];
+    switch (kind) {
+      case family::uniform:
+        return random.unit();
+      case family::ties:
+        return random.between(0, levels - 1) / (levels - 1.0L);
+      case family::points:
+        return std::hypot(x - other_x, y - other_y) / 2;
+      case family::crowded:
+        return (x + other_x + noise * random.unit()) / 3;
+      case family::rank_one:
+        return x * other_x;
+      case family::manhattan:
+        return (std::fabs(x * x - other_x) + std::fabs(y * y - other_y)) / 2;
+      case family::lateness:
+        return std::max(0, col - static_cast<int>(x * cols / 2)) * y / cols;
+      case family::constant:
+        break;
+    }
+    return noise;
+  };
+
   matrix pattern(rows, cols);
   for (int row = 0; row < rows; ++row) {
-    for (int col = 0; col < cols; ++col) {
-      const auto [x, y] = row_points[row];
-      const auto [other_x, other_y] = col_points[col];
-      pattern(row, col) = kind == family::uniform  ? random.unit()
-                          : kind == family::ties   ? random.between(0, levels - 1) / (levels - 1.0L)
-                          : kind == family::points ? std::hypot(x - other_x, y - other_y) / 2
-                          : kind == family::crowded  ? (x + other_x + noise * random.unit()) / 3
-                          : kind == family::rank_one ? x * other_x
-                                                     : noise;
-    }
+    for (int col = 0; col < cols; ++col) pattern(row, col) = cost_of(row, col);
   }
   return pattern;
 }
@@ -130,16 +149,41 @@ matrix near_tie_costs(dice& random, cost_type type, int rows, int cols, number s
   return costs;
 }
 
+void add_large_values(dice& random, matrix& costs, cost_type type, int sizes) {
+  const type_facts& range = facts(type);
+  for (int added = 0; added < sizes; ++added) {
+    const number size = random.one_of({1e6L, 1e9L, 1e12L, 1e18L, 1e30L, 1e300L, range.highest,
+                                       facts(cost_type::f32).highest,
+                                       any_scale(random, range) * (1 + random.unit())});
+    const number value = std::min(size, range.highest) * random.one_of({1, 1, -1});
+    const int form = random.between(0, 7);
+    change_some(random, costs, [&](number cost) {
+      const number changed = form == 0   ? value * random.one_of({1, -1})
+                             : form == 1 ? value / 4 * random.between(1, 4)
+                             : form == 2 ? value * random.unit()
+                             : form <= 4 ? value + cost
+                                         : value;
+      return round_to(type, changed);
+    });
+  }
+}
+
 matrix hostile_costs(dice& random, cost_type type, int rows, int cols, bool maximize) {
   const family kind = random.chance(0.3) ? random.one_of({family::uniform, family::ties})
                                          : all_families[random.bits() % all_families.size()];
-  matrix costs = chunk_anyhow(random, draw_pattern(random, kind, rows, cols), type);
-  if (random.chance(0.35)) overwrite_some(random, costs, any_big_m(random, type));
+  const matrix pattern = draw_pattern(random, kind, rows, cols);
+  const int sizes = random.one_of({0, 0, 0, 1, 1, 2, 3, 3});
+  matrix costs = sizes > 0 && random.chance(0.5)
+                     ? chunk(pattern, type, random.one_of({0, 0, -1}), is_integer(type) ? 100 : 2)
+                     : chunk_anyhow(random, pattern, type);
+  add_large_values(random, costs, type, sizes);
   if (costs.values.empty()) return costs;
 
   const number forbidden = maximize ? -inf : inf;
   if (!is_integer(type) && random.chance(0.3)) overwrite_some(random, costs, forbidden);
-  if (random.chance(0.12)) repeat_lines(random, costs);
+  if (random.chance(0.15)) repeat_lines(random, costs);
+  // Padding, which makes a rectangle square with a cost that ties.
+  if (random.chance(0.1)) overwrite_some(random, costs, random.one_of({0.0L, costs.values[0]}));
   if (!is_integer(type) && random.chance(0.1)) {
     const number invalid = random.one_of({nan, -nan, -forbidden});
     costs.values[random.bits() % costs.values.size()] = invalid;

@@ -37,15 +37,18 @@ class dice {
 /// Each is hard for a different part of a solver.
 enum class family : std::uint8_t {
   uniform,
-  ties,      ///< A few distinct values.
-  points,    ///< Distances in the plane.
-  crowded,   ///< Every line wants the same few partners.
-  rank_one,  ///< A product of a row's and a column's weight.
+  ties,       ///< A few distinct values.
+  points,     ///< Distances in the plane.
+  crowded,    ///< Every line wants the same few partners.
+  rank_one,   ///< A product of a row's and a column's weight.
+  manhattan,  ///< Distances along the axes: whole regions of matchings tie, up to rounding.
+  lateness,   ///< Zero up to each row's own column, and then rising at its own rate.
   constant,
 };
 
-inline constexpr std::array all_families = {family::uniform, family::ties,     family::points,
-                                            family::crowded, family::rank_one, family::constant};
+inline constexpr std::array all_families = {family::uniform,  family::ties,     family::points,
+                                            family::crowded,  family::rank_one, family::manhattan,
+                                            family::lateness, family::constant};
 
 /// Values in [0, 1].
 matrix draw_pattern(dice& random, family kind, int rows, int cols);
@@ -64,7 +67,12 @@ void sprinkle(dice& random, matrix& costs, number value, double share);
 /// that round away the differences within the small ones. No magnitude is above `scale`.
 matrix near_tie_costs(dice& random, cost_type type, int rows, int cols, number scale = 1);
 
-/// Costs of any family and scale, at times with a big-M cost, repeated lines, infinities and NaN.
+/// Puts in large values of so many sizes, each in one of the forms that users have: one value, both
+/// its signs, a few multiples, random shares of it, or a penalty that is added to the costs.
+void add_large_values(dice& random, matrix& costs, cost_type type, int sizes);
+
+/// Costs of any family and scale, at times with large values, repeated lines, padding, infinities
+/// and NaN.
 matrix hostile_costs(dice& random, cost_type type, int rows, int cols, bool maximize);
 
 }  // namespace kuhn::test

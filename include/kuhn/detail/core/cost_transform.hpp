@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include <kuhn/detail/core/cost_types.hpp>
+#include <kuhn/detail/core/residual.hpp>
 #include <kuhn/detail/support/errors.hpp>
 #include <kuhn/options.hpp>
 
@@ -50,7 +51,7 @@ inline rules make_rules(const options& given) {
   return made;
 }
 
-/// After `cost_transform::apply`: neither NaN nor minus infinity.
+/// After `cost_transform::apply_rules`: neither NaN nor minus infinity.
 template <class Line>
 KUHN_HOST_DEVICE bool is_valid_cost(Line cost) {
   return cost > static_cast<Line>(-infinity);
@@ -62,13 +63,26 @@ KUHN_HOST_DEVICE inline split_number half_integer_limit(double limit) {
   return split_number::of(::ceil(greater(lesser(limit, 0x1p66), -0x1p66))) - split_number{0, 0.5};
 }
 
+/// The limit as a pair's exact cost is compared with it.
+template <class T>
+KUHN_HOST_DEVICE split_number exact_limit(const rules& given) {
+  return std::is_integral_v<T> ? half_integer_limit(given.limit) : split_number{0, given.limit};
+}
+
+/// Whether a pair of this cost is allowed, and better than leaving its row unmatched.
+template <class T>
+KUHN_HOST_DEVICE bool is_within_limit(const T& cost, const rules& given) {
+  const split_number signed_cost = split(cost) * given.wide_sign();
+  return is_valid_cost(signed_cost.low) && (signed_cost - exact_limit<T>(given)).rounded() < 0;
+}
+
 /// How one attempt reads the costs.
 struct cost_transform {
   enum class stage : std::uint8_t {
     as_given,
-    scaled_down,   ///< Sums overflowed: `factor` is a small power of two.
-    shrunk_big_m,  ///< `big_m` reads as `stand_in`, and costs from `ceiling` up as forbidden.
-    residual,      ///< 64-bit integers, less the duals of the attempt before.
+    scaled_down,  ///< Sums overflowed: `factor` is a small power of two.
+    restarted,    ///< Under a limit that changes no optimum, and perhaps scaled down.
+    residual,     ///< Less the duals of the attempts before.
   };
 
   stage kind;
@@ -77,13 +91,7 @@ struct cost_transform {
   bool may_drop_rows;
   double limit;
   double factor;
-  double ceiling = infinity;
-  double big_m = infinity;
-  double stand_in = infinity;
-  const double* base_u = nullptr;
-  const double* base_v = nullptr;
-  split_number whole_limit{0, 0};
-  double reach = 0;
+  const residual_costs* residuals = nullptr;
 
   template <class T>
   KUHN_HOST_DEVICE static cost_transform first(const rules& given) {
@@ -93,10 +101,12 @@ struct cost_transform {
             given.wide_sign()};
   }
 
-  /// True if `apply` changes nothing.
+  /// True if the costs are read as they are.
   KUHN_HOST_DEVICE bool is_identity() const {
-    return kind == stage::as_given && factor == 1 && !nan_is_forbidden;
+    return kind != stage::residual && factor == 1 && !nan_is_forbidden;
   }
+
+  KUHN_HOST_DEVICE bool is_scaled_down() const { return is_smaller(magnitude_of(factor), 1); }
 
   /// `factor` as a `Line`. Floats are never scaled down, so theirs needs no conversion.
   template <class Line>
@@ -108,52 +118,26 @@ struct cost_transform {
     }
   }
 
-  /// The whole of a first attempt's transform. It needs no double arithmetic for float lines.
+  /// The whole of every stage but `residual`. It needs no double arithmetic for float lines.
   template <class Line>
   KUHN_HOST_DEVICE KUHN_INLINE static Line apply_rules(Line cost, Line by, bool forbids_nan) {
     const Line signed_cost = ieee::multiply(cost, by);
     return forbids_nan && !is_valid_cost(signed_cost) ? static_cast<Line>(infinity) : signed_cost;
   }
 
-  /// What `shrunk_big_m` does after `apply_rules`. Only selects, so that it vectorises.
-  template <class Line>
-  KUHN_HOST_DEVICE KUHN_INLINE Line shrink(Line cost) const {
-    const double value = ieee::to_double(cost);
-    const Line replacement = std::copysign(ieee::from_double<Line>(stand_in), cost);
-    const Line shrunk = ::fabs(value) == big_m ? replacement : cost;
-    return value >= ceiling ? static_cast<Line>(infinity) : shrunk;
-  }
-
-  /// Every stage but `residual`.
-  template <class Line>
-  KUHN_HOST_DEVICE KUHN_INLINE Line apply(Line cost) const {
-    const Line read = apply_rules(cost, factor_as<Line>(), nan_is_forbidden);
-    if (kind != stage::shrunk_big_m) return read;
-#ifdef __CUDA_ARCH__
-    // Keeps the branch, or nvcc would run the FP64 instructions of `shrink` on every attempt.
-    asm volatile("");
-#endif
-    return shrink(read);
-  }
-
-  /// min(cost, limit) - u - v, exact wherever it is small.
-  KUHN_HOST_DEVICE KUHN_INLINE double slack(split_number cost, double u, double v) const {
-    const split_number dual = split_number::of(u) + split_number::of(v);
-    return lesser((cost * factor - dual).rounded(), (whole_limit - dual).rounded());
-  }
-
-  /// Doubled, since a limit brings in halves.
-  KUHN_HOST_DEVICE KUHN_INLINE double residual(split_number cost, double u, double v) const {
-    return 2 * (lesser(slack(cost, u, v), reach) + greater(v, -reach));
-  }
-
   template <class T>
   KUHN_HOST_DEVICE KUHN_INLINE line_t<T> operator()(const T& cost, std::int32_t row,
                                                     std::int32_t col) const {
-    if constexpr (is_wide_integer<T>) {
-      if (kind == stage::residual) return residual(split(cost), base_u[row], base_v[col]);
+    if constexpr (most_levels<T> > 0) {
+      if (kind == stage::residual) {
+#ifdef __CUDA_ARCH__
+        // Or nvcc would make a second copy of every loop that reads costs, for this rare case.
+        asm volatile("");
+#endif
+        return one_double::residual_of(*residuals, cost, row, col);
+      }
     }
-    return apply(widen(cost));
+    return apply_rules(widen(cost), factor_as<line_t<T>>(), nan_is_forbidden);
   }
 };
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
+#include <kuhn/detail/core/cost_transform.hpp>
 #include <kuhn/detail/core/problem.hpp>
 
 namespace kuhn::detail {
@@ -67,35 +68,62 @@ struct matching_sums {
   std::int32_t pairs = 0;
 };
 
+/// Where a magnitude lies among the powers of two, from 0 for the subnormals.
+KUHN_HOST_DEVICE inline std::int32_t binade_of(double magnitude) {
+  return static_cast<std::int32_t>(bit_cast<std::int64_t>(magnitude) >> 52);
+}
+
+/// What the rows pay: each its pair's cost, or else a finite limit.
 struct matching_stats : matching_sums {
-  top_two costs;
+  enum sign : std::uint8_t { negative = 1, zero = 2, positive = 4 };
+
+  /// Of the magnitudes that are not zero.
+  std::int16_t lowest_binade = INT16_MAX;
+  std::uint8_t signs = 0;
+  top_two paid;
   double largest_dual = 0;
+
+  KUHN_HOST_DEVICE void pay(double cost) {
+    const double magnitude = magnitude_of(cost);
+    const bool is_zero = !is_smaller(0, magnitude);
+    paid.add(magnitude);
+    signs |= is_zero ? zero : (is_smaller(cost, 0) ? negative : positive);
+    lowest_binade = static_cast<std::int16_t>(
+        lesser<std::int32_t>(is_zero ? INT16_MAX : binade_of(magnitude), lowest_binade));
+  }
 
   KUHN_HOST_DEVICE void merge(const matching_stats& other) {
     total = total + other.total;
-    costs.merge(other.costs);
-    largest_dual = larger_magnitude(largest_dual, other.largest_dual);
     pairs += other.pairs;
+    lowest_binade = lesser(other.lowest_binade, lowest_binade);
+    signs |= other.signs;
+    paid.merge(other.paid);
+    largest_dual = larger_magnitude(largest_dual, other.largest_dual);
   }
 };
 
+/// A pair that is not within the limit counts as a dropped row.
 KUHN_EITHER_SIDE
 template <class Group, class Problem>
 KUHN_HOST_DEVICE KUHN_INLINE matching_stats gather_stats(Group& group, const Problem& costs,
-                                                         const matching& found) {
+                                                         const matching& found,
+                                                         const rules& given) {
   matching_stats own;
   KUHN_ROLLED
   for (std::int32_t row = group.rank(); row < costs.rows; row += group.size()) {
     own.largest_dual = larger_magnitude(own.largest_dual, magnitude_of(found.u[row]));
     const std::int32_t col = found.col_of_row[row];
     if (col == unmatched) continue;
-    const auto cost = costs(row, col);
-    own.total = own.total + split(cost);
-    own.costs.add(magnitude_of(ieee::to_double(widen(cost))));
     own.largest_dual = larger_magnitude(own.largest_dual, magnitude_of(found.v[col]));
+    const auto cost = costs(row, col);
+    if (given.may_drop_rows && !is_within_limit(cost, given)) continue;
+    own.total = own.total + split(cost);
+    own.pay(ieee::to_double(widen(cost)));
     ++own.pairs;
   }
-  return group.reduce(own, costs.rows);
+  matching_stats all = group.reduce(own, costs.rows);
+  if (all.pairs < costs.rows && given.has_limit()) all.pay(given.limit * given.wide_sign());
+  return all;
 }
 
 }  // namespace kuhn::detail

@@ -8,7 +8,7 @@
 #include <kuhn/detail/core/cost_transform.hpp>
 #include <kuhn/detail/core/matching_stats.hpp>
 #include <kuhn/detail/core/problem.hpp>
-#include <kuhn/detail/core/refinement.hpp>
+#include <kuhn/detail/core/rounding_error.hpp>
 #include <kuhn/detail/support/errors.hpp>
 #include <kuhn/outputs.hpp>
 
@@ -102,9 +102,9 @@ KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_duals(Group& group, const destina
                                                      const matching& found, bool solved,
                                                      const rules& given,
                                                      const cost_transform& read) {
-  const double unscaled = read.kind == cost_transform::stage::scaled_down ? 1 / overflow_scale : 1;
+  const double unscaled = read.is_scaled_down() ? 1 / overflow_scale : 1;
   const double factor = solved ? ::copysign(unscaled, read.factor) : not_a_number;
-  const bool is_rounded = costs.is_integer && read.limit != given.limit;
+  const bool is_rounded = costs.is_integer && read.limit != ::floor(read.limit);
   const double shift = is_rounded ? given.limit - read.limit : 0;
   const bool flip = costs.is_transposed;
   const bool has_values = solved && costs.rows > 0;

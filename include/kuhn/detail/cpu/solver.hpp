@@ -35,24 +35,6 @@ class solver {
     return {outcome, state_.peak};
   }
 
-  KUHN_COLD top_two magnitude_pass(line_source<Line>& lines, const solver_task& task,
-                                   work_meter& meter) {
-    top_two seen;
-    const auto add = [&](const Line* costs, std::int32_t count) {
-      KUHN_FOR_ACTIVE_ISA(line_magnitudes<Line>)(costs, count, task.limit, seen);
-      meter.spend(count);
-    };
-    if (lines.lies_across()) {
-      lines.read_tiles(task.rows, 0, task.cols, [&](tile part, spans_of<Line> from) {
-        for (std::int32_t at = 0; at < part.cols; ++at)
-          add(from.first + at * from.stride, part.rows);
-      });
-    } else {
-      for (std::int32_t row = 0; row < task.rows; ++row) add(lines.line(row, buffer_), task.cols);
-    }
-    return seen;
-  }
-
  private:
   bool is_small(std::int32_t rows) const {
     return rows < tuning::driver_rows && wanted_ != method::auction;

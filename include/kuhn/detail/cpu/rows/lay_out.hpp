@@ -8,6 +8,7 @@
 #include <kuhn/detail/core/cost_transform.hpp>
 #include <kuhn/detail/core/problem.hpp>
 #include <kuhn/detail/cpu/rows/line_source.hpp>
+#include <kuhn/detail/cpu/rows/residual_spans.hpp>
 #include <kuhn/detail/cpu/rows/spans.hpp>
 #include <kuhn/detail/cpu/runtime/progress.hpp>
 #include <kuhn/detail/cpu/runtime/thread_pool.hpp>
@@ -74,8 +75,23 @@ class line_maker final : public line_source<typename Problem::line_type> {
     return {staged, part.rows};
   }
 
+  /// In the order of memory. It needs no room for a copy, but `buffer` has room for a line.
+  KUHN_COLD slack_bounds slack_pass(Line* buffer) const {
+    slack_bounds seen;
+    const bool by_columns = is_read_by_columns();
+    const std::int32_t length = by_columns ? costs_.rows : costs_.cols;
+    for (std::int32_t line = 0; line < (by_columns ? costs_.cols : costs_.rows); ++line) {
+      subtract_duals({by_columns ? 0 : line, by_columns ? line : 0, length, by_columns}, buffer,
+                     true, seen);
+      meter_.spend(length);
+    }
+    return seen;
+  }
+
  private:
   static constexpr bool is_in_memory = is_stored<decltype(Problem::matrix)>;
+  /// The 64-bit integers whose `widening_error` is kept at a time.
+  static constexpr std::int32_t wide_chunk = 256;
   static constexpr bool is_native = is_in_memory && std::is_same_v<T, Line>;
 
   /// The lines that may be fetched singly before a copy is made, or -1 to make it at once. Of rows
@@ -137,13 +153,12 @@ class line_maker final : public line_source<typename Problem::line_type> {
 
   /// `count` runs side by side, from `first` on, in the problem's orientation.
   KUHN_NOINLINE void read(span first, std::int32_t count, Line* values, std::int64_t stride) const {
-    if constexpr (is_wide_integer<T>) {
-      if (read_.kind == cost_transform::stage::residual) {
-        for (std::int32_t at = 0; at < count; ++at, ++(first.is_down ? first.col : first.row)) {
-          read_residuals(first, values + at * stride);
-        }
-        return;
+    if (most_levels<T> > 0 && read_.kind == cost_transform::stage::residual) {
+      slack_bounds unused;
+      for (std::int32_t at = 0; at < count; ++at, ++(first.is_down ? first.col : first.row)) {
+        subtract_duals(first, values + at * stride, false, unused);
       }
+      return;
     }
     read_spans(costs_.matrix, as_stored(first), count, values, stride);
     if (read_.is_identity()) return;
@@ -153,20 +168,36 @@ class line_maker final : public line_source<typename Problem::line_type> {
     }
   }
 
-  void read_residuals(span part, Line* values) const {
-    const double* const u = read_.base_u + part.row;
-    const double* const v = read_.base_v + part.col;
-    if (part.is_down) {
-      map_span(costs_.matrix, as_stored(part), values,
-               [read = read_, u, v = *v](T cost, std::int32_t at) {
-                 return read.residual(split(cost), u[at], v);
-               });
-    } else {
-      map_span(costs_.matrix, as_stored(part), values,
-               [read = read_, u = *u, v](T cost, std::int32_t at) {
-                 return read.residual(split(cost), u, v[at]);
-               });
+  /// Writes a span's residuals to `line` or, if `is_survey`, only adds its slacks to `seen`.
+  KUHN_NOINLINE void subtract_duals(span whole, Line* line, bool is_survey,
+                                    slack_bounds& seen) const {
+    const Line* const values = widened(as_stored(whole), line);
+    const std::int32_t chunk = is_wide_integer<T> ? wide_chunk : whole.count;
+    [[maybe_unused]] double errors[wide_chunk];
+    for (std::int32_t start = 0; start < whole.count; start += chunk) {
+      widened_span<Line> costs{whole, values + start, is_wide_integer<T> ? errors : nullptr};
+      (whole.is_down ? costs.part.row : costs.part.col) += start;
+      costs.part.count = lesser(whole.count - start, chunk);
+      if constexpr (is_wide_integer<T>) {
+        map_span(costs_.matrix, as_stored(costs.part), errors,
+                 [](T cost, std::int32_t /*at*/) { return widening_error(cost); });
+      }
+      Line* const to = is_survey ? nullptr : line + start;
+      const std::int32_t done =
+          KUHN_FOR_ACTIVE_ISA(read_residuals<Line>)(*read_.residuals, costs, 0, to, seen);
+      scalar::read_residuals(*read_.residuals, costs, done, to, seen);
     }
+  }
+
+  /// The costs with no transform, in place or in `staged`.
+  const Line* widened(span stored, Line* staged) const {
+    if constexpr (is_native) {
+      const stored_matrix<T>& matrix = costs_.matrix;
+      if ((stored.is_down ? matrix.row_stride : matrix.col_stride) == 1)
+        return matrix.data + stored.row * matrix.row_stride + stored.col * matrix.col_stride;
+    }
+    read_spans(costs_.matrix, stored, 1, staged, stored.count);
+    return staged;
   }
 
   void copy_columns(std::int32_t first, std::int32_t last, std::int64_t stride) {

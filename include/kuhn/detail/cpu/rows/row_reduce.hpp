@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstdint>
 
-#include <kuhn/detail/core/matching_stats.hpp>
 #include <kuhn/detail/cpu/simd/lanes.hpp>
 #include <kuhn/detail/cpu/stages/bids.hpp>
 

@@ -126,20 +126,3 @@ template <class Line>
 KUHN_ISA double lowest_value(const Line* line, const double* v, std::int32_t cols, double* values) {
   return scan_values(line, v, cols, values).best;
 }
-
-/// Adds the magnitudes of the costs below `limit` to `seen`.
-template <class Line>
-KUHN_ISA void line_magnitudes(const Line* line, std::int32_t cols, double limit, top_two& seen) {
-  constexpr std::int32_t step = lanes<double>;
-  const doubles zero = splat(0.0);
-  for (std::int32_t col = 0; col < cols; col += step) {
-    const doubles costs = load_doubles_within(line, col, cols);
-    doubles sizes = costs < splat(limit) ? max(costs, -costs) : zero;
-    sizes = sizes == splat(seen.top) ? zero : sizes;
-    // The top two soon settle, and then this is rare.
-    if (less_bits(splat(seen.next), sizes) == 0) continue;
-    double values[step];
-    store(values, sizes);
-    for (const double size : values) seen.add(size);
-  }
-}

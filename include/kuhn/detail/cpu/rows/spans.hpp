@@ -123,9 +123,6 @@ void apply_transform(const cost_transform& read, Line* values, std::int32_t coun
            [factor, forbids = read.nan_is_forbidden](std::int32_t /*at*/, Line cost) {
              return cost_transform::apply_rules(cost, factor, forbids);
            });
-  if (read.kind == cost_transform::stage::shrunk_big_m) {
-    tabulate(values, count, [read](std::int32_t /*at*/, Line cost) { return read.shrink(cost); });
-  }
 }
 
 }  // namespace kuhn::detail::cpu

@@ -74,13 +74,16 @@ class batch_plan {
     matrix_maker<Costs> matrices;
     solver<Line> core;
     double* saved_duals;
+    Line* line;
     Line* copy;
 
     KUHN_NOINLINE temp_storage(host_arena& memory, const batch_plan& plan)
         : matrices(memory, plan.costs_, plan.shape_),
           core(memory, plan.size_.rows, plan.size_.cols, plan.rules_.method,
                plan.threads_per_problem_),
-          saved_duals(memory.take<double>(saved_dual_count<T>(plan.size_.rows, plan.size_.cols))),
+          saved_duals(
+              memory.take<double>(saved_dual_count<T>(plan.size_.rows, plan.size_.cols, false))),
+          line(memory.take<Line>(plan.size_.cols)),
           copy(memory.take<Line>(plan.size_.copy)) {}
   };
 
@@ -116,9 +119,8 @@ class batch_plan {
       line_maker lines(costs, read, own.copy, plan.size_.copy, helpers, meter);
       return own.core.solve(lines, task(read), helpers, meter);
     }
-    top_two magnitude_pass(const cost_transform& read) const {
-      line_maker lines(costs, read, own.copy, plan.size_.copy, helpers, meter);
-      return own.core.magnitude_pass(lines, task(read), meter);
+    slack_bounds slack_pass(const cost_transform& read) const {
+      return line_maker(costs, read, own.copy, 0, helpers, meter).slack_pass(own.line);
     }
     solver_task task(const cost_transform& read) const {
       return {costs.rows,

@@ -21,6 +21,7 @@ struct temp_storage {
   /// One copy for the group: in every thread it would take a fifth of the registers.
   struct problem_descriptor : transformed_problem<problem_type> {
     extent place;
+    double* saved_duals;
   };
 
   problem_descriptor* descriptor;
@@ -90,6 +91,7 @@ KUHN_DEVICE void pick_up(Group& group, const kernel_params<Costs, Config>& work,
   const bool goes_as_on_host = Group::is_multi_block || work.given.has_limit();
   if (group.rank() == 0) {
     own.descriptor->place = place;
+    own.descriptor->saved_duals = own.saved_duals;
     own.descriptor->costs = orient(matrix, place, goes_as_on_host);
   }
   group.sync();
@@ -158,7 +160,8 @@ __global__ void __launch_bounds__((most_threads<Group>), (least_blocks<Group, Co
 
   for (std::uint32_t index = blockIdx.x * groups + group_index; index < shape.count;) {
     pick_up(group, work, own, index);
-    solve_problem(group, own.descriptor->costs, work.given, solver, own.state, own.saved_duals,
+    solve_problem(group, own.descriptor->costs, work.given, solver, own.state,
+                  own.descriptor->saved_duals,
                   {work.out, own.descriptor->place, shape.rows, shape.cols});
     // Computed costs need every register, so the index is not kept in one meanwhile.
     if constexpr (!is_tagged<Costs>)

@@ -5,13 +5,14 @@
 #include <cmath>
 #include <cstdint>
 
-#include <kuhn/detail/core/refinement.hpp>
+#include <kuhn/detail/core/rounding_error.hpp>
 #include <kuhn/detail/gpu/stages/search.cuh>
 
 namespace kuhn::detail::gpu {
 
 /// A quick way to see that `is_in_doubt` would say no, for float costs with every row matched: no
-/// dual is far above `peak`, and two pairs' costs differ in magnitude and are not far below it.
+/// dual is far above `peak`, which is not a large value, no cost but 0 is far below it, and two
+/// pairs' costs differ in magnitude.
 template <class Group, class Source, class Line>
 KUHN_DEVICE bool is_beyond_doubt(Group& group, const solver_state<Line>& state, const Source& lines,
                                  double peak) {
@@ -25,12 +26,14 @@ KUHN_DEVICE bool is_beyond_doubt(Group& group, const solver_state<Line>& state, 
     const Line own = ieee::magnitude(lines.at(row, col));
     const Line first = ieee::magnitude(lines.at(0, state.col_of_row[0]));
     // On the bits, since multiplying by a power of two only adds to the exponent.
-    const std::int64_t smallest = bit_cast<std::int64_t>(ieee::to_double(ieee::min(own, first)));
+    const std::int64_t size = bit_cast<std::int64_t>(ieee::to_double(own));
     const std::int64_t largest =
         bit_cast<std::int64_t>(peak) + (std::int64_t{room_doublings} << 52);
     const double dual = larger(magnitude_of(state.u[row]), magnitude_of(state.v[col]));
-    if (!ieee::is_equal(own, first) && largest - headroom < smallest && smallest > 0) vote |= 1;
-    if (largest < bit_cast<std::int64_t>(dual)) vote |= objection;
+    if (!ieee::is_equal(own, first) && ieee::is_less<Line>(0, ieee::min(own, first))) vote |= 1;
+    if (largest < bit_cast<std::int64_t>(dual) || (size > 0 && size < largest - headroom) ||
+        largest > bit_cast<std::int64_t>(double{large_value}))
+      vote |= objection;
   });
   const std::int32_t votes = group.sync_and_sum(vote, state.rows);
   return votes > 0 && votes < objection;
