@@ -26,6 +26,7 @@ target_compile_definitions(_host PRIVATE KUHN_VERSION="${PROJECT_VERSION}")
 add_library(kuhn_arguments OBJECT
   binding/arguments.cpp
   binding/detection_source.cpp
+  binding/inputs.cpp
   binding/numpy.cpp
   binding/point_source.cpp
   binding/stored_source.cpp)

@@ -16,15 +16,12 @@ namespace {
                  nb::inst_name(value).c_str());
 }
 
-array read_array(const char* name, nb::handle value) {
-  if (const array* foreign = as_foreign(value)) return *foreign;
-  if (numpy::hides_entries(value)) {
-    fail(PyExc_ValueError, "%s has masked entries: give them a value with filled()", name);
-  }
+array read_array(const char* name, nb::handle value, std::optional<double> masked_as = {}) {
   try {
-    return numpy::read(value);
+    return read_input(name, value, masked_as);
   } catch (nb::python_error& cause) {
     if (!cause.matches(PyExc_TypeError) && !cause.matches(PyExc_ValueError)) throw;
+    if (is_refusal(cause)) throw;
     if (nb::hasattr(value, "toarray")) {
       fail(PyExc_TypeError, "%s must be a dense array, not %s", name, nb::inst_name(value).c_str());
     }
@@ -32,8 +29,6 @@ array read_array(const char* name, nb::handle value) {
                    "%s is not an array of real numbers: %S", name, cause.value().ptr());
   }
 }
-
-std::int64_t size_of(const array& values) { return values.count * values.rows * values.cols; }
 
 nb::tuple shape_of(const array& values) {
   nb::list sizes(values.batch);
@@ -72,6 +67,12 @@ double read_real(const char* name, nb::handle value) {
   return number;
 }
 
+double read_cost_limit(nb::handle value) {
+  const double limit = read_real("cost_limit", value);
+  if (skips_integers(limit) && !PyFloat_Check(value.ptr())) require_exact("cost_limit", value);
+  return limit;
+}
+
 std::int64_t read_integer(const char* name, nb::handle value, std::int64_t low, std::int64_t high) {
   const Py_ssize_t number = PyNumber_AsSsize_t(value.ptr(), nullptr);
   if (number == -1 && PyErr_Occurred() != nullptr) refuse_type(name, "an integer", value);
@@ -94,13 +95,8 @@ int read_choice(const char* name, nb::handle value, std::initializer_list<const 
   fail(PyExc_ValueError, "%s is %R, but must be one of %R", name, value.ptr(), listed.ptr());
 }
 
-const array* as_foreign(nb::handle value) {
-  return nb::inst_check(value) && nb::isinstance<array>(value) ? nb::inst_ptr<array>(value)
-                                                               : nullptr;
-}
-
-array read_matrices(const char* name, nb::handle value) {
-  array result = read_array(name, value);
+array read_matrices(const char* name, nb::handle value, double masked_as) {
+  array result = read_array(name, value, masked_as);
   if (result.rank < 2) {
     fail(PyExc_ValueError, "%s must have at least 2 dimensions, but has %d", name, result.rank);
   }
@@ -108,20 +104,34 @@ array read_matrices(const char* name, nb::handle value) {
 }
 
 settings read_settings(const nb::tuple& values) {
+  // The places of the fields of `Settings`.
+  enum : std::size_t {
+    maximize,
+    cost_limit,
+    partial,
+    nan_is_forbidden,
+    offset_pair_cols,
+    method_name,
+    thread_count,
+    progress,
+    row_duals,
+    col_duals
+  };
+  const auto at = [&](std::size_t place) -> nb::handle { return values[place]; };
   settings result;
   options& given = result.given;
-  given.maximize = read_flag("maximize", values[0]);
-  if (!values[1].is_none()) given.cost_limit = read_real("cost_limit", values[1]);
-  given.partial = read_flag("partial", values[2]);
-  given.nan_is_forbidden = read_flag("nan_is_forbidden", values[3]);
-  given.offset_pair_cols = read_flag("offset_pair_cols", values[4]);
+  given.maximize = read_flag("maximize", at(maximize));
+  if (!at(cost_limit).is_none()) given.cost_limit = read_cost_limit(at(cost_limit));
+  given.partial = read_flag("partial", at(partial));
+  given.nan_is_forbidden = read_flag("nan_is_forbidden", at(nan_is_forbidden));
+  given.offset_pair_cols = read_flag("offset_pair_cols", at(offset_pair_cols));
   given.method = static_cast<method>(
-      read_choice("method", values[5], {"automatic", "shortest_paths", "auction"}));
-  result.pool = threads(static_cast<int>(read_integer("threads", values[6], 1, 4096)));
-  result.shows_progress = read_flag("progress", values[7]);
-  if (values.size() > 8) {
+      read_choice("method", at(method_name), {"automatic", "shortest_paths", "auction"}));
+  result.pool = threads(static_cast<int>(read_integer("threads", at(thread_count), 1, 4096)));
+  result.shows_progress = read_flag("progress", at(progress));
+  if (values.size() > row_duals && !at(row_duals).is_none()) {
     const auto& [rows, cols] =
-        result.hint.emplace(std::array{read_duals(values[8]), read_duals(values[9])});
+        result.hint.emplace(std::array{read_duals(at(row_duals)), read_duals(at(col_duals))});
     if (!rows.is_empty() && !cols.is_empty()) {
       given.warm_start = {static_cast<const double*>(rows.data),
                           static_cast<const double*>(cols.data)};
@@ -152,7 +162,7 @@ count_argument::count_argument(const char* name, nb::handle value, const nb::tup
   if (!is_integer(sizes.type) && !sizes.is_empty()) {
     fail(PyExc_TypeError, "%s must hold integers", name);
   }
-  const std::int64_t length = size_of(sizes);
+  const std::int64_t length = sizes.size();
   const bool is_flat = sizes.rank == 1 && length == problems;
   if (!is_flat && !ends_with(batch, shape_of(sizes))) {
     fail(PyExc_ValueError, "%s has the shape %R, but the batch has the shape %R", name,
@@ -177,7 +187,7 @@ count_argument::count_argument(const char* name, nb::handle value, const nb::tup
 }
 
 std::int64_t count_argument::length_of(const char* name, nb::handle value) {
-  return size_of(read_array(name, value));
+  return read_array(name, value).size();
 }
 
 counts count_argument::get() const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
@@ -9,6 +10,7 @@
 
 #include <kuhn/options.hpp>
 #include "array.hpp"
+#include "inputs.hpp"
 
 namespace kuhn::python {
 
@@ -21,6 +23,7 @@ template <class... Values>
 
 bool read_flag(const char* name, nb::handle value);
 double read_real(const char* name, nb::handle value);
+double read_cost_limit(nb::handle value);
 std::int64_t read_integer(const char* name, nb::handle value, std::int64_t low, std::int64_t high);
 
 template <class T>
@@ -31,11 +34,8 @@ T* read_address(nb::handle value) {
 /// The place of `value` among `choices`.
 int read_choice(const char* name, nb::handle value, std::initializer_list<const char*> choices);
 
-/// The array that `value` describes, if it is a `ForeignArray`: another framework's.
-const array* as_foreign(nb::handle value);
-
-/// A `ForeignArray`, or anything that NumPy converts, with at least two dimensions.
-array read_matrices(const char* name, nb::handle value);
+/// `read_input` for at least two dimensions, with errors that name the argument.
+array read_matrices(const char* name, nb::handle value, double masked_as);
 
 struct settings {
   options given;
@@ -43,6 +43,9 @@ struct settings {
   bool shows_progress = false;
   /// The row and column duals of a warm start, if there is one. `given` points to them.
   std::optional<std::array<array, 2>> hint;
+
+  /// The cost that forbids a pair, which is what a masked cost reads as.
+  double forbidden() const { return given.maximize ? -HUGE_VAL : HUGE_VAL; }
 
   /// Raises unless the hint has the shapes that this call's own duals will have.
   void require_hint_fits(const nb::tuple& batch, std::int64_t rows, std::int64_t cols) const;

@@ -48,7 +48,9 @@ struct array {
   std::int64_t rows = 1;
   std::int64_t cols = 1;
   strides steps{0, 0, 0};
+  bool had_mask = false;  ///< Some entries were masked, and have been filled in.
 
+  std::int64_t size() const { return count * rows * cols; }
   bool is_empty() const { return count == 0 || rows == 0 || cols == 0; }
 
   /// Sets every size from `size_of(axis)`.

@@ -15,8 +15,8 @@ namespace kuhn::python {
 class cuda_back_end {
  public:
   /// `context` is described at `back_end` in _device.py.
-  cuda_back_end(const nb::tuple& values, nb::handle context)
-      : wanted_(read_settings(values)),
+  cuda_back_end(const settings& wanted, nb::handle context)
+      : wanted_(wanted),
         device_(nb::cast<int>(context[0])),
         stream_(read_address<CUstream_st>(context[1])),
         allocate_(context[2]),
@@ -82,7 +82,7 @@ class cuda_back_end {
     return allocate(nb::make_tuple((bytes + 7) / 8), dtype::int64);
   }
 
-  settings wanted_;
+  const settings& wanted_;
   int device_;
   cudaStream_t stream_;
   nb::object allocate_;

@@ -37,10 +37,10 @@ void bind_match_detections(nb::module_& module) {
   module.def(
       "match_detections",
       [](const nb::list& logits, const nb::list& boxes, const nb::tuple& wanted,
-         const nb::tuple& cost, const nb::callable& allocate, const nb::tuple& settings,
+         const nb::tuple& cost, const nb::callable& allocate, const nb::tuple& values,
          nb::handle context) {
         return detection_source(logits, boxes, wanted, cost)
-            .solve(BackEnd(settings, context), allocate);
+            .solve(BackEnd(read_settings(values), context), allocate);
       },
       nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none());
 }

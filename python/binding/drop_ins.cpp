@@ -32,8 +32,7 @@ status solve(const array& costs, outputs out, const settings& wanted) {
 nb::object linear_sum_assignment(nb::handle cost_matrix, nb::handle maximize) {
   settings wanted;
   wanted.given.maximize = static_cast<bool>(nb::bool_(maximize));
-  const array* const foreign = as_foreign(cost_matrix);
-  const array costs = foreign != nullptr ? *foreign : numpy::read(cost_matrix);
+  const array costs = read_input("cost_matrix", cost_matrix, wanted.forbidden());
   require_matrix_as_scipy(costs.rank);
 
   const auto rows = numpy::make_vector<std::int64_t>(std::min(costs.rows, costs.cols));
@@ -63,9 +62,9 @@ status solve_for_total(const array& costs, outputs out, const settings& wanted, 
 nb::object lapjv(nb::handle cost, nb::handle extend_cost, nb::handle cost_limit,
                  nb::handle return_cost) {
   settings wanted;
-  const double limit = read_real("cost_limit", cost_limit);
+  const double limit = read_cost_limit(cost_limit);
   if (limit < HUGE_VAL) wanted.given.cost_limit = limit;
-  const array costs = numpy::read(cost, numpy::casting::forced);
+  const array costs = read_input("cost", cost, wanted.forbidden(), casting::forced);
   if (costs.rank != 2) throw nb::value_error("2-dimensional array expected");
   if (!read_flag("extend_cost", extend_cost) && costs.rows != costs.cols) {
     throw nb::value_error(

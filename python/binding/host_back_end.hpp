@@ -57,7 +57,7 @@ void solve_on_host(const basic_view<Costs, device_memory, true>& source, const o
 
 class host_back_end {
  public:
-  host_back_end(const nb::tuple& values, nb::handle /*context*/) : wanted_(read_settings(values)) {}
+  host_back_end(const settings& wanted, nb::handle /*context*/) : wanted_(wanted) {}
 
   template <class Costs>
   nb::object solve(const basic_view<Costs, device_memory, true>& view,
@@ -82,7 +82,7 @@ class host_back_end {
   }
 
  private:
-  settings wanted_;
+  const settings& wanted_;
 };
 
 }  // namespace kuhn::python

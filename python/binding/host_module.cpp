@@ -61,6 +61,7 @@ void bind_host(nb::module_& module) {
   for (const char* name : dtype_names) names.append(name);
   module.attr("DTYPE_NAMES") = nb::tuple(names);
   module.def("describe", [](int outcome) { return describe(static_cast<status>(outcome)); });
+  module.def("require_size", &require_size);
   nb::class_<array>(module, "ForeignArray").def("__init__", &describe_foreign);
   nb::class_<host_outputs>(module, "Outputs")
       .def("__getitem__", &get_output)

@@ -10,7 +10,7 @@ namespace {
 
 /// For the tests: the work that solving `cost` takes, in costs read.
 std::int64_t count_work(nb::handle cost) {
-  const array costs = read_matrices("cost", cost);
+  const array costs = read_matrices("cost", cost, settings{}.forbidden());
   return visit(costs.type, [&](auto entry) {
     const auto view = costs.as_batch<decltype(entry)>();
     const options given;

@@ -67,15 +67,11 @@ void import_api() {
   if (PyArray_ImportNumPyAPI() < 0) throw nb::python_error();
 }
 
-array read(nb::handle source, casting rule) {
+std::optional<array> read(nb::handle source) {
   nb::object object =
       PyArray_Check(source.ptr()) ? nb::borrow(source) : checked(PyArray_FROM_O(source.ptr()));
   const std::optional<dtype> type = type_of(PyArray_TYPE(as_array(object)));
-  if (!type) {
-    // From the source again: a list of fractions converts, though an array of objects does not.
-    return describe(to_type(source, NPY_DOUBLE, rule == casting::forced ? NPY_ARRAY_FORCECAST : 0),
-                    dtype::float64);
-  }
+  if (!type) return std::nullopt;
   if (!PyArray_ISBEHAVED_RO(as_array(object))) object = to_type(object, number_of(*type), 0);
   return describe(std::move(object), *type);
 }
@@ -85,9 +81,15 @@ std::optional<int> rank_of(nb::handle source) {
   return PyArray_NDIM(as_array(source));
 }
 
-bool hides_entries(nb::handle source) {
-  if (PyArray_CheckExact(source.ptr()) || !PyArray_Check(source.ptr())) return false;
-  return nb::cast<bool>(nb::module_::import_("numpy.ma").attr("is_masked")(source));
+std::int64_t size_of(nb::handle source, int axis) { return PyArray_DIM(as_array(source), axis); }
+
+bool is_plain(nb::handle source) {
+  return PyArray_CheckExact(source.ptr()) || PyArray_IsScalar(source.ptr(), Generic);
+}
+
+bool is_floating(nb::handle source) {
+  if (PyArray_CheckExact(source.ptr())) return PyArray_ISFLOAT(as_array(source));
+  return PyArray_IsScalar(source.ptr(), Floating);
 }
 
 array convert(const array& source, dtype type) {

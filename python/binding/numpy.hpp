@@ -10,18 +10,21 @@ namespace kuhn::python::numpy {
 
 void import_api();
 
-/// What to do with a type that is not a cost: object, complex, long double, text.
-enum class casting : std::uint8_t { safe, forced };
-
-/// Reads anything that NumPy can turn into an array, in place if it can. A type that is not a cost
-/// is converted to float64.
-array read(nb::handle source, casting rule = casting::safe);
+/// Reads anything that NumPy can turn into an array, in place if it can. Gives nothing if the type
+/// is not a cost's. It ignores masks and may round integers, so arguments go through `read_input`.
+std::optional<array> read(nb::handle source);
 
 /// An array's number of dimensions, or nothing if `source` is not an array.
 std::optional<int> rank_of(nb::handle source);
 
-/// Whether `source` is a masked array that hides some entry. `read` ignores the mask.
-bool hides_entries(nb::handle source);
+/// The length of an axis of `source`, which is an array.
+std::int64_t size_of(nb::handle source, int axis);
+
+/// Whether `source` is a NumPy scalar, or an array that is of no subclass.
+bool is_plain(nb::handle source);
+
+/// Whether `source`, which is plain, holds floats.
+bool is_floating(nb::handle source);
 
 /// A contiguous array of `type`, which is `source`'s own memory if that already is one.
 array convert(const array& source, dtype type);

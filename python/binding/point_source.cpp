@@ -5,6 +5,12 @@
 namespace kuhn::python {
 namespace {
 
+/// The problem's size depends on both clouds, and is checked before either is copied.
+array read_first_cloud(nb::handle x, nb::handle y) {
+  require_size(outline(x).rows, outline(y).rows);
+  return read_matrices("x", x, NAN);
+}
+
 template <class T>
 batch_view<T, device_memory> cloud(const array& points, const count_argument& sizes) {
   if (sizes) return points.as_batch<T>().with_row_counts(sizes.get());
@@ -20,9 +26,9 @@ auto visit_wide(dtype type, const Visitor& visitor) {
 }  // namespace
 
 point_source::point_source(nb::handle x, nb::handle y, nb::handle x_counts, nb::handle y_counts,
-                           nb::handle kind)
-    : x_(read_matrices("x", x)),
-      y_(read_matrices("y", y)),
+                           nb::handle kind, options& given)
+    : x_(read_first_cloud(x, y)),
+      y_(read_matrices("y", y, NAN)),
       x_counts_("x_counts", x_counts, x_.batch, x_.count, x_.rows),
       y_counts_("y_counts", y_counts, y_.batch, y_.count, y_.rows),
       // The last is SciPy's and POT's spelling.
@@ -35,6 +41,11 @@ point_source::point_source(nb::handle x, nb::handle y, nb::handle x_counts, nb::
   }
   if (x_.cols != y_.cols) {
     fail(PyExc_ValueError, "x has points of %zd dimensions, but y of %zd", x_.cols, y_.cols);
+  }
+  if ((x_.had_mask || y_.had_mask) && !given.nan_is_forbidden) {
+    require_finite("x", x);
+    require_finite("y", y);
+    given.nan_is_forbidden = true;
   }
   // Widening the points costs nothing beside the solve, and spares compiling it for more types.
   const auto fits_float = [](const array& points) {

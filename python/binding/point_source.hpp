@@ -9,8 +9,9 @@ namespace kuhn::python {
 
 class point_source {
  public:
+  /// Sets `given.nan_is_forbidden` if a point is masked, since such a point reads as NaN.
   point_source(nb::handle x, nb::handle y, nb::handle x_counts, nb::handle y_counts,
-               nb::handle kind);
+               nb::handle kind, options& given);
 
   template <class BackEnd>
   nb::object solve(const BackEnd& back_end) const {
@@ -39,8 +40,10 @@ void bind_match_points(nb::module_& module) {
   module.def(
       "match_points",
       [](nb::handle x, nb::handle y, nb::handle x_counts, nb::handle y_counts, nb::handle kind,
-         const nb::tuple& settings, nb::handle context) {
-        return point_source(x, y, x_counts, y_counts, kind).solve(BackEnd(settings, context));
+         const nb::tuple& values, nb::handle context) {
+        settings wanted = read_settings(values);
+        const point_source points(x, y, x_counts, y_counts, kind, wanted.given);
+        return points.solve(BackEnd(wanted, context));
       },
       nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
       nb::arg(), nb::arg().none());

@@ -5,27 +5,15 @@
 namespace kuhn::python {
 namespace {
 
-bool is_sequence(nb::handle value) {
-  return PyList_Check(value.ptr()) || PyTuple_Check(value.ptr());
-}
-
-/// How deep the first entry is nested, up to `enough`.
-int depth_of(nb::handle value, int enough) {
-  if (const std::optional<int> rank = numpy::rank_of(value)) return *rank;
-  if (const array* foreign = as_foreign(value)) return foreign->rank;
-  if (!is_sequence(value)) return nb::cast<int>(nb::getattr(value, "ndim", nb::int_(0)));
-  return nb::len(value) == 0 || enough == 1 ? 1 : 1 + depth_of(value[0], enough - 1);
-}
-
 /// As opposed to nested lists that spell one matrix.
 bool is_list_of_matrices(nb::handle cost) {
-  return is_sequence(cost) && (nb::len(cost) == 0 || depth_of(cost[0], 3) == 2);
+  return is_sequence(cost) && (nb::len(cost) == 0 || outline(cost).rank == 3);
 }
 
 }  // namespace
 
 stored_source::stored_source(nb::handle cost, nb::handle row_counts, nb::handle col_counts,
-                             nb::handle layout, nb::handle max_cols)
+                             nb::handle layout, nb::handle max_cols, double forbidden)
     : layout_(static_cast<arrangement>(
           read_choice("layout", layout, {"padded", "diagonal_blocks", "column_blocks"}))) {
   if (layout_ == arrangement::padded && !max_cols.is_none()) {
@@ -35,10 +23,10 @@ stored_source::stored_source(nb::handle cost, nb::handle row_counts, nb::handle 
     if (layout_ != arrangement::padded || !row_counts.is_none() || !col_counts.is_none()) {
       fail(PyExc_ValueError, "a list of matrices takes no %s", "row_counts, col_counts or layout");
     }
-    read_list(cost);
+    read_list(cost, forbidden);
     return;
   }
-  costs_ = read_matrices("cost", cost);
+  costs_ = read_matrices("cost", cost, forbidden);
   if (layout_ != arrangement::padded) prepare_blocks(col_counts, max_cols);
   row_counts_ = {"row_counts", row_counts, costs_.batch, costs_.count, costs_.rows};
   col_counts_ = {"col_counts", col_counts, costs_.batch, costs_.count,
@@ -49,11 +37,11 @@ stored_source::stored_source(nb::handle cost, nb::handle row_counts, nb::handle 
   }
 }
 
-void stored_source::read_list(nb::handle cost) {
+void stored_source::read_list(nb::handle cost, double forbidden) {
   layout_ = arrangement::list;
   list_.reserve(nb::len(cost));
   for (const nb::handle entry : cost) {
-    list_.push_back(read_matrices("each matrix in cost", entry));
+    list_.push_back(read_matrices("each matrix in cost", entry, forbidden));
     if (list_.back().rank != 2) {
       fail(PyExc_ValueError, "cost[%zu] must have 2 dimensions, but has %d", list_.size() - 1,
            list_.back().rank);
@@ -71,7 +59,7 @@ void stored_source::read_list(nb::handle cost) {
   costs_.type = common.value_or(list_.front().type);
   for (array& matrix : list_) {
     if (matrix.type != costs_.type && !matrix.is_empty()) {
-      matrix = numpy::convert(matrix, costs_.type);
+      matrix = convert_exactly("a list of matrices of mixed types", matrix, costs_.type);
     }
   }
 }

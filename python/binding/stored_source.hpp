@@ -14,7 +14,7 @@ namespace kuhn::python {
 class stored_source {
  public:
   stored_source(nb::handle cost, nb::handle row_counts, nb::handle col_counts, nb::handle layout,
-                nb::handle max_cols);
+                nb::handle max_cols, double forbidden);
 
   template <class BackEnd>
   nb::object solve(const BackEnd& back_end) const {
@@ -29,7 +29,7 @@ class stored_source {
  private:
   enum class arrangement : std::uint8_t { padded, diagonal_blocks, column_blocks, list };
 
-  void read_list(nb::handle cost);
+  void read_list(nb::handle cost, double forbidden);
   void prepare_blocks(nb::handle col_counts, nb::handle max_cols);
 
   template <class T>
@@ -59,9 +59,10 @@ void bind_assign(nb::module_& module) {
   module.def(
       "assign",
       [](nb::handle cost, nb::handle row_counts, nb::handle col_counts, nb::handle layout,
-         nb::handle max_cols, const nb::tuple& settings, nb::handle context) {
-        return stored_source(cost, row_counts, col_counts, layout, max_cols)
-            .solve(BackEnd(settings, context));
+         nb::handle max_cols, const nb::tuple& values, nb::handle context) {
+        const settings wanted = read_settings(values);
+        return stored_source(cost, row_counts, col_counts, layout, max_cols, wanted.forbidden())
+            .solve(BackEnd(wanted, context));
       },
       nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg().none(),
       nb::arg(), nb::arg().none());

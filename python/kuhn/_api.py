@@ -116,7 +116,8 @@ def assign(
     A problem with no solution does not raise: see `Solution.status` and `Solution.check`.
 
     Args:
-        cost: A matrix, an array `[..., rows, cols]` or a list of matrices. +inf forbids a pair.
+        cost: A matrix, an array `[..., rows, cols]` or a list of matrices. +inf or a mask
+            forbids a pair.
         maximize: Find the largest total. The infinities swap roles.
         cost_limit: Minimise the sum of `cost - cost_limit` over any number of pairs.
         partial: Find the largest matching that avoids forbidden pairs, and the cheapest of those.

@@ -10,13 +10,14 @@ from typing import Any
 import cupy
 import numpy as np
 
-from kuhn import _device, _host
+from kuhn import _device, _host, _inputs
 from kuhn._solution import Outputs
 
 _DTYPES = {
     code: np.dtype(name) for code, name in enumerate(_host.DTYPE_NAMES) if name != "bfloat16"
 }
 _CODES = {dtype: code for code, dtype in _DTYPES.items()}
+_WIDE_INTEGERS = (np.int64, np.uint64)
 
 
 def _describe(name: str, array: Any) -> _host.ForeignArray:
@@ -24,9 +25,22 @@ def _describe(name: str, array: Any) -> _host.ForeignArray:
         raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
     shape = array.shape
     if len(shape) > 3:
+        _device.require_size(shape)
         array = array.reshape(math.prod(shape[:-2]), *shape[-2:])
     strides = tuple([stride // array.itemsize for stride in array.strides])
     return _host.ForeignArray(array, array.data.ptr, _CODES[array.dtype], shape, strides)
+
+
+def _in_common_type(matrices: Any) -> Any:
+    if len({matrix.dtype for matrix in matrices}) == 1:
+        return matrices
+    dtypes = {matrix.dtype for matrix in matrices if matrix.size > 0} or {matrices[0].dtype}
+    common = np.result_type(*dtypes)
+    if common.kind == "f" and any(dtype in _WIDE_INTEGERS for dtype in dtypes):
+        _inputs.refuse_unseen_integers()
+    for matrix in matrices:
+        _device.require_size(matrix.shape)
+    return [matrix.astype(common, copy=False) for matrix in matrices]
 
 
 def _describe_counts(name: str, counts: Any, costs: Any) -> Any:
@@ -116,9 +130,7 @@ def assign(
             described = _describe("cost", cost)
         else:
             _device.require_alike("the matrices in cost", cost, cupy.ndarray)
-            dtypes = {matrix.dtype for matrix in cost if matrix.size > 0} or {first.dtype}
-            dtype = np.result_type(*dtypes)
-            described = [_describe("cost", matrix.astype(dtype, copy=False)) for matrix in cost]
+            described = [_describe("cost", matrix) for matrix in _in_common_type(cost)]
         rows = _describe_counts("row_counts", row_counts, first)
         cols = _describe_counts("col_counts", col_counts, first)
         memory, places = _device.back_end().assign(
@@ -135,9 +147,11 @@ def match_points(
     if not kinds <= set("biuf"):
         raise TypeError(f"x and y must hold real numbers, not {x.dtype} and {y.dtype}")
     dtype = np.result_type(x.dtype, y.dtype, np.float32) if kinds == {"f"} else np.float64
+    if x.dtype != dtype or y.dtype != dtype:
+        _device.require_cloud_sizes(x, y)
 
     def describe(name: str, cloud: Any) -> _host.ForeignArray:
-        would_round = cloud.dtype in (np.int64, np.uint64)
+        would_round = cloud.dtype in _WIDE_INTEGERS
         return _describe(name, cloud if would_round else cloud.astype(dtype, copy=False))
 
     with _enqueuing(x) as context:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import importlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from kuhn import _host
@@ -61,6 +61,16 @@ def pairs_as_scipy(solve: Callable[..., Outputs], cost: Any, maximize: bool) -> 
     outputs = solve(cost, None, None, "padded", None, settings)
     _host.raise_as_scipy(outputs[STATUS].item())
     return outputs[PAIR_ROW], outputs[PAIR_COL]
+
+
+def require_size(shape: Sequence[int]) -> None:
+    """Raise if matrices of `shape` are too large to solve. Call it before copying them."""
+    if len(shape) >= 2:
+        _host.require_size(shape[-2], shape[-1])
+
+
+def require_cloud_sizes(x: Any, y: Any) -> None:
+    _host.require_size(*[cloud.shape[-2] if cloud.ndim >= 2 else 1 for cloud in (x, y)])
 
 
 def require_alike(names: str, arrays: Any, array_type: type[Any]) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from kuhn import _device, _host
+from kuhn import _device, _host, _inputs
 from kuhn._solution import Outputs
 from kuhn._torch import eager, gradient, ops
 
@@ -56,9 +56,12 @@ def match_points(
         raise TypeError(f"x and y must hold real numbers, not {x.dtype} and {y.dtype}")
     is_narrow = all(cloud.is_floating_point() and cloud.dtype != torch.float64 for cloud in (x, y))
     dtype = torch.float32 if is_narrow else torch.float64
+    is_traced = ops.is_needed((x, y))
+    if not is_traced and (x.dtype != dtype or y.dtype != dtype):
+        _device.require_cloud_sizes(x, y)
     # 64-bit integers would be rounded.
     x, y = (cloud if cloud.dtype in _WIDE_INTEGERS else cloud.to(dtype) for cloud in (x, y))
-    solve = ops.match_points if ops.is_needed((x, y)) else eager.match_points
+    solve = ops.match_points if is_traced else eager.match_points
     outputs = solve(x, y, x_counts, y_counts, metric, settings)
     floating = [cloud for cloud in (x, y) if cloud.is_floating_point()]
     if floating and gradient.is_wanted(floating):
@@ -70,8 +73,18 @@ def _in_common_type(matrices: list[Tensor]) -> list[Tensor]:
     if len({matrix.dtype for matrix in matrices}) == 1:
         return list(matrices)
     # An empty matrix is often made with the default type, which must not widen the others.
-    dtypes = [matrix.dtype for matrix in matrices if matrix.numel() > 0] or [matrices[0].dtype]
-    common = dtypes[0]
-    for dtype in dtypes:
-        common = torch.promote_types(common, dtype)
+    filled = [matrix for matrix in matrices if matrix.numel() > 0] or matrices[:1]
+    integers = [each for each in filled if not (each.is_floating_point() or each.is_complex())]
+    # PyTorch's own promotion would round integers to the floats' type, however narrow.
+    common = torch.float64 if 0 < len(integers) < len(filled) else filled[0].dtype
+    for matrix in filled:
+        common = torch.promote_types(common, matrix.dtype)
+    is_traced = ops.is_needed(matrices)
+    for matrix in [] if is_traced else filled:
+        _device.require_size(matrix.shape)
+    for matrix in integers:
+        if common.is_floating_point and matrix.dtype in _WIDE_INTEGERS:
+            if is_traced or not matrix.is_cpu:
+                _inputs.refuse_unseen_integers()
+            _inputs.require_all_exact(_inputs.MIXED_LIST, matrix.numpy())
     return [matrix.to(common) for matrix in matrices]

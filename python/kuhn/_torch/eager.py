@@ -22,12 +22,15 @@ def describe(name: str, tensor: Tensor) -> _host.ForeignArray:
     if code is None:
         if not tensor.is_floating_point():
             raise TypeError(f"{name} must hold real numbers, not {tensor.dtype}")
+        _device.require_size(tensor.shape)
         return describe(name, tensor.float())  # An 8-bit float.
     if tensor.is_neg():
+        _device.require_size(tensor.shape)
         tensor = tensor.resolve_neg()
     try:
         shape = tensor.shape
         if len(shape) > 3:
+            _device.require_size(shape)
             tensor = tensor.flatten(0, -3)
         return _host.ForeignArray(tensor, tensor.data_ptr(), code, shape, tensor.stride())
     except RuntimeError as error:

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from kuhn import _device, _host
+from kuhn import _device, _host, _inputs
 from kuhn._solution import OUTPUT_COUNT, Outputs
 from kuhn._torch import batching, eager
 
@@ -106,6 +106,14 @@ def _slots(problems: int, rows: int, cols: int, counts: Sequence[Any]) -> int:
     return batching.count_slots(problems, rows, cols, *([None, None] if is_padded else counts[2:]))
 
 
+def _as_arguments(settings: _host.Settings, costs: Tensor) -> _host.Settings:
+    """`settings` as an op takes them. Its schema turns an integer limit into a float unasked."""
+    limit = settings[1]
+    if isinstance(limit, (int, np.integer)) and abs(limit) > _inputs.FIRST_GAP:
+        _inputs.require_exact("cost_limit", limit)
+    return _device.with_hint(settings, lambda duals: eager.hint_beside(costs, duals))
+
+
 def assign(
     cost: Tensor | list[Tensor],
     row_counts: Any,
@@ -116,7 +124,7 @@ def assign(
 ) -> Outputs:
     costs = [matrix.detach() for matrix in (cost if isinstance(cost, list) else [cost])]
     counts = split_counts(("row_counts", "col_counts"), (row_counts, col_counts), costs[0])
-    settings = _device.with_hint(settings, lambda duals: eager.hint_beside(costs[0], duals))
+    settings = _as_arguments(settings, costs[0])
     outputs: Outputs = torch.ops.kuhn.assign.default(
         costs, isinstance(cost, list), layout, max_cols, *counts, *settings
     )
@@ -181,7 +189,7 @@ def match_points(
     x: Tensor, y: Tensor, x_counts: Any, y_counts: Any, metric: str, settings: _host.Settings
 ) -> Outputs:
     counts = split_counts(("x_counts", "y_counts"), (x_counts, y_counts), x)
-    settings = _device.with_hint(settings, lambda duals: eager.hint_beside(x, duals))
+    settings = _as_arguments(settings, x)
     outputs: Outputs = torch.ops.kuhn.match_points.default(
         x.detach(), y.detach(), metric, *counts, *settings
     )
