@@ -51,6 +51,16 @@ nb::tuple locate_output(const output_layout& layout, std::size_t index) {
                         field.offset / width_of(field.type));
 }
 
+nb::tuple describe_schema() {
+  const auto name_of = [](dtype type) { return dtype_names.at(static_cast<std::size_t>(type)); };
+  nb::list kinds;
+  for (const output_kind& kind : output_schema) {
+    kinds.append(nb::make_tuple(kind.name, per_names.at(static_cast<std::size_t>(kind.unit)),
+                                name_of(kind.type), name_of(kind.type_for_integers)));
+  }
+  return nb::tuple(kinds);
+}
+
 void bind_host(nb::module_& module) {
   numpy::import_api();
   // PyTorch's registry can hold results until after this module has gone.
@@ -60,6 +70,7 @@ void bind_host(nb::module_& module) {
   nb::list names;
   for (const char* name : dtype_names) names.append(name);
   module.attr("DTYPE_NAMES") = nb::tuple(names);
+  module.attr("OUTPUT_SCHEMA") = describe_schema();
   module.def("describe", [](int outcome) { return describe(static_cast<status>(outcome)); });
   module.def("require_size", &require_size);
   nb::class_<array>(module, "ForeignArray").def("__init__", &describe_foreign);

@@ -13,7 +13,32 @@
 
 namespace kuhn::python {
 
-inline constexpr std::size_t output_count = 11;
+/// What an output has one value for.
+enum class per : std::uint8_t { row, col, slot, problem };
+inline constexpr std::array per_names{"row", "col", "slot", "problem"};
+
+struct output_kind {
+  const char* name;
+  per unit;
+  dtype type;
+  dtype type_for_integers = type;  ///< When the costs are integers.
+};
+
+/// The one statement of the outputs, in the order of `kuhn::outputs`. Python reads it as
+/// `_host.OUTPUT_SCHEMA`. Pickles and exported programs depend on the order.
+inline constexpr std::array output_schema{
+    output_kind{"col_of_row", per::row, dtype::int64},
+    output_kind{"row_of_col", per::col, dtype::int64},
+    output_kind{"pair_problem", per::slot, dtype::int64},
+    output_kind{"pair_row", per::slot, dtype::int64},
+    output_kind{"pair_col", per::slot, dtype::int64},
+    output_kind{"pair_valid", per::slot, dtype::boolean},
+    output_kind{"pair_count", per::problem, dtype::int64},
+    output_kind{"total", per::problem, dtype::float64, dtype::int64},
+    output_kind{"row_duals", per::row, dtype::float64},
+    output_kind{"col_duals", per::col, dtype::float64},
+    output_kind{"status", per::problem, dtype::int32},
+};
 
 struct output_field {
   dtype type;
@@ -57,33 +82,28 @@ class output_layout {
  private:
   output_layout(const detail::batch_shape& shape, std::int64_t slots, bool has_integer_costs,
                 nb::tuple batch)
-      : batch_(std::move(batch)),
-        fields_{{{dtype::int64, true, shape.rows},
-                 {dtype::int64, true, shape.cols},
-                 {dtype::int64, false, slots},
-                 {dtype::int64, false, slots},
-                 {dtype::int64, false, slots},
-                 {dtype::boolean, false, slots},
-                 {dtype::int64, true, std::nullopt},
-                 {has_integer_costs ? dtype::int64 : dtype::float64, true, std::nullopt},
-                 {dtype::float64, true, shape.rows},
-                 {dtype::float64, true, shape.cols},
-                 {dtype::int32, true, std::nullopt}}} {
+      : batch_(std::move(batch)) {
     // A broadcast array can be far larger than any memory.
     if (shape.count * detail::greater(shape.rows, shape.cols) >= std::int64_t{1} << 50) {
       throw std::bad_alloc();
     }
     constexpr std::size_t alignment = 16;  // What PyTorch's compiler assumes.
-    for (output_field& field : fields_) {
+    // In the order of `per`.
+    const std::array<std::optional<std::int64_t>, per_names.size()> lasts{shape.rows, shape.cols,
+                                                                          slots, std::nullopt};
+    for (std::size_t index = 0; index < fields_.size(); ++index) {
+      const output_kind& kind = output_schema[index];
+      output_field& field = fields_[index];
+      field = {has_integer_costs ? kind.type_for_integers : kind.type, kind.unit != per::slot,
+               lasts[static_cast<std::size_t>(kind.unit)], bytes_};
       const std::size_t width = width_of(field.type);
       const std::size_t length = (field.is_batched ? shape.count : 1) * field.last.value_or(1);
-      field.offset = bytes_;
       bytes_ += (length * width + alignment - 1) / alignment * alignment;
     }
   }
 
   nb::tuple batch_;
-  std::array<output_field, output_count> fields_;
+  std::array<output_field, output_schema.size()> fields_;
   std::size_t bytes_ = 0;
 };
 

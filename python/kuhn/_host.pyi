@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,8 @@ _Results = TypeVar("_Results")
 
 __version__: str
 DTYPE_NAMES: tuple[str, ...]
+# For each output: its name, what it has one value for, its dtype, and its dtype for integer costs.
+OUTPUT_SCHEMA: tuple[tuple[str, Literal["row", "col", "slot", "problem"], str, str], ...]
 
 class ForeignArray:
     """Another framework's array. `strides` are in elements, with the batch dimensions merged."""

@@ -34,25 +34,24 @@ class SolveError(ValueError):
 
 
 class Outputs(Protocol):
-    """A solve's outputs, in the order of `Solution`'s properties. Each may be made on demand."""
+    """A solve's outputs, in the order of `_host.OUTPUT_SCHEMA`. Each may be made on demand."""
 
     def __getitem__(self, index: int, /) -> Any: ...
 
 
-OUTPUT_COUNT = 11
-(
-    COL_OF_ROW,
-    ROW_OF_COL,
-    PAIR_PROBLEM,
-    PAIR_ROW,
-    PAIR_COL,
-    PAIR_VALID,
-    PAIR_COUNT,
-    TOTAL,
-    ROW_DUALS,
-    COL_DUALS,
-    STATUS,
-) = range(OUTPUT_COUNT)
+_PLACES = {name: index for index, (name, *_) in enumerate(_host.OUTPUT_SCHEMA)}
+OUTPUT_COUNT = len(_PLACES)
+COL_OF_ROW = _PLACES["col_of_row"]
+ROW_OF_COL = _PLACES["row_of_col"]
+PAIR_PROBLEM = _PLACES["pair_problem"]
+PAIR_ROW = _PLACES["pair_row"]
+PAIR_COL = _PLACES["pair_col"]
+PAIR_VALID = _PLACES["pair_valid"]
+PAIR_COUNT = _PLACES["pair_count"]
+TOTAL = _PLACES["total"]
+ROW_DUALS = _PLACES["row_duals"]
+COL_DUALS = _PLACES["col_duals"]
+STATUS = _PLACES["status"]
 
 
 class Solution:

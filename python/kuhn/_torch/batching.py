@@ -9,7 +9,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from kuhn._solution import OUTPUT_COUNT, PAIR_COL, PAIR_PROBLEM, PAIR_ROW, PAIR_VALID, TOTAL
+from kuhn import _host
+from kuhn._solution import OUTPUT_COUNT, PAIR_PROBLEM, TOTAL
 
 Sizes = Sequence[int] | None
 
@@ -42,19 +43,12 @@ def largest(sizes: Sequence[int]) -> int:
 def empty_outputs(
     like: Tensor, batch: Sequence[int], rows: int, cols: int, slots: int
 ) -> tuple[Tensor, ...]:
-    per_row, per_col = (*batch, rows), (*batch, cols)
-    fields = [
-        (per_row, torch.int64),
-        (per_col, torch.int64),
-        *[((slots,), torch.int64)] * 3,
-        ((slots,), torch.bool),
-        (batch, torch.int64),
-        (batch, torch.float64 if like.is_floating_point() else torch.int64),
-        (per_row, torch.float64),
-        (per_col, torch.float64),
-        (batch, torch.int32),
-    ]
-    return tuple(like.new_empty(shape, dtype=dtype) for shape, dtype in fields)
+    shapes = {"row": (*batch, rows), "col": (*batch, cols), "slot": (slots,), "problem": batch}
+    is_floating = like.is_floating_point()
+    return tuple(
+        like.new_empty(shapes[unit], dtype=getattr(torch, dtype if is_floating else for_integers))
+        for _, unit, dtype, for_integers in _host.OUTPUT_SCHEMA
+    )
 
 
 def mapped_first(tensor: Tensor, dim: int | None, size: int) -> Tensor:
@@ -73,8 +67,9 @@ def merge_counts(size: int, dims: Sequence[Any], counts: Sequence[Any]) -> list[
 def split_mapped(outputs: Sequence[Tensor], size: int) -> tuple[tuple[Tensor, ...], Any]:
     """The outputs of one call on a batch whose first dimension is the mapped one."""
     result = list(outputs)
-    for index in (PAIR_PROBLEM, PAIR_ROW, PAIR_COL, PAIR_VALID):
-        result[index] = result[index].view(size, result[index].shape[0] // max(size, 1))
+    for index, (_, unit, *_) in enumerate(_host.OUTPUT_SCHEMA):
+        if unit == "slot":
+            result[index] = result[index].view(size, result[index].shape[0] // max(size, 1))
     result[PAIR_PROBLEM] = result[PAIR_PROBLEM] % math.prod(result[TOTAL].shape[1:])
     return tuple(result), (0,) * OUTPUT_COUNT
 
