@@ -21,7 +21,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> ModuleType:
-    """`kuhn.torch` is imported on first use, since it needs PyTorch."""
-    if name == "torch":
-        return importlib.import_module("kuhn.torch")
+    """The submodules are imported on first use, since `kuhn.torch` needs PyTorch."""
+    if name in ("scipy", "torch"):
+        return importlib.import_module(f"kuhn.{name}")
     raise AttributeError(f"module 'kuhn' has no attribute {name!r}")

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     Map = NDArray[np.int32]
 
 
-def _framework_of(value: Any) -> Any:
+def framework_of(value: Any) -> Any:
     """The module that handles a PyTorch or CuPy array, found without importing either."""
     torch = sys.modules.get("torch")
     if torch is not None and isinstance(value, torch.Tensor):
@@ -55,7 +55,7 @@ def linear_sum_assignment(cost_matrix: Any, maximize: bool = False) -> tuple[Any
     Returns the matched rows, ascending, and their columns, as int64 arrays. A tensor gives tensors
     on its own device. Raises `ValueError` if the matrix is infeasible or holds NaN.
     """
-    if type(cost_matrix) is not ndarray and (framework := _framework_of(cost_matrix)):
+    if type(cost_matrix) is not ndarray and (framework := framework_of(cost_matrix)):
         return framework.linear_sum_assignment(cost_matrix, maximize)  # type: ignore[no-any-return]
     return _host.linear_sum_assignment(cost_matrix, maximize)
 
@@ -149,7 +149,7 @@ def assign(
         settings += _duals_of(warm_start)
     if type(cost) is not ndarray:
         is_list = isinstance(cost, (list, tuple)) and cost and getattr(cost[0], "ndim", 0) == 2
-        if framework := _framework_of(cost[0] if is_list else cost):
+        if framework := framework_of(cost[0] if is_list else cost):
             return Solution(
                 framework.assign(cost, row_counts, col_counts, layout, max_cols, settings)
             )
@@ -181,7 +181,7 @@ def match_points(
     settings = (maximize, cost_limit, partial, nan_is_forbidden, False, method, threads, progress)
     if warm_start is not None:
         settings += _duals_of(warm_start)
-    if framework := _framework_of(x) or _framework_of(y):
+    if framework := framework_of(x) or framework_of(y):
         return Solution(framework.match_points(x, y, x_counts, y_counts, metric, settings))
     return Solution(_host.match_points(x, y, x_counts, y_counts, metric, settings, None))
 

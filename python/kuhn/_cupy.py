@@ -170,3 +170,8 @@ def match_points(
 def linear_sum_assignment(cost_matrix: Any, maximize: bool) -> tuple[Any, Any]:
     with _device_of(cost_matrix):
         return _device.pairs_as_scipy(assign, cost_matrix, maximize)
+
+
+def to_numpy(indices: Any) -> Any:
+    with _device_of(indices):
+        return indices.get()

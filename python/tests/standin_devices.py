@@ -132,6 +132,7 @@ class Torch(StandIn):
         override("device", lambda _: torch.device("cuda", DEVICE))
         override("get_device", lambda _: DEVICE)
         override("item", lambda tensor: self.get(tensor).item())
+        override("cpu", lambda tensor: torch.tensor(self.get(tensor)))
         override("tolist", lambda tensor: self.get(tensor).tolist())
         override("new_empty", lambda _, shape, dtype: self.empty(shape, numpy_type(dtype)))
         # The matcher's other launches: joining the targets, and its assertion, which is left out.
@@ -288,13 +289,15 @@ class CuPy(StandIn):
                 is_in_order = order == "K" or self.values.flags.c_contiguous
                 return self if is_in_order and not copy else framework.copy(self)
 
-            def item(self):
+            def get(self):
                 with self.device:
-                    return framework.get(self).item()
+                    return framework.get(self)
+
+            def item(self):
+                return self.get().item()
 
             def tolist(self):
-                with self.device:
-                    return framework.get(self).tolist()
+                return self.get().tolist()
 
         def empty(shape, dtype):
             self.require_current_device()

@@ -259,6 +259,18 @@ def test_linear_sum_assignment_stays_on_the_device(device):
         kuhn.linear_sum_assignment(device.put(values * np.nan))
 
 
+def test_kuhn_scipy_brings_the_pairs_to_the_host(device):
+    values = random(7, 5)
+    pairs = kuhn.scipy.linear_sum_assignment(device.put(values))
+    assert [type(side) for side in pairs] == [np.ndarray] * 2
+    assert_pairs_are_scipys([pairs], [values])
+
+
+def test_64_bit_integers_are_not_made_floats_unseen(device):
+    with pytest.raises(ValueError, match="give the matrices one type"):
+        kuhn.assign([device.put(np.eye(2, dtype=np.int64)), device.put(random(2, 2))])
+
+
 @only("cupy")
 def test_pairs_are_found_on_the_costs_device(device):
     values = random(2, 7, 5)

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.optimize
+import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import COST_TYPES, MEMORY_FORMS, matrices, random, sum_of
@@ -96,6 +97,14 @@ def test_reads_maximize_as_scipy_does(maximize):
 def test_is_exact_for_integers_that_float64_cannot_tell_apart(convert):
     cost = 2**62 + np.array([[1, 0], [0, 1]])
     assert kuhn.linear_sum_assignment(convert(cost))[1].tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("convert", [np.asarray, np.ndarray.tolist, torch.from_numpy])
+@pytest.mark.parametrize("maximize", [False, True])
+def test_kuhn_scipy_returns_numpy_arrays_as_scipy_does(convert, maximize):
+    cost = convert(random(5, 3))
+    expected = scipy.optimize.linear_sum_assignment(cost, maximize)
+    assert repr(kuhn.scipy.linear_sum_assignment(cost, maximize)) == repr(expected)
 
 
 def test_finds_the_published_optima_of_or_library(data):

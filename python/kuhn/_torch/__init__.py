@@ -24,6 +24,10 @@ def linear_sum_assignment(cost_matrix: Tensor, maximize: bool) -> tuple[Tensor, 
     return eager.linear_sum_assignment(cost_matrix, maximize)
 
 
+def to_numpy(indices: Tensor) -> Any:
+    return indices.cpu().numpy()
+
+
 def assign(
     cost: Any,
     row_counts: Any,
