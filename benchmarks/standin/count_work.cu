@@ -1,4 +1,7 @@
 // Counts the kernels' dependent steps and reads on the stand-in runtime, for docs/cuda.md.
+//
+// The families `float32` and `float64` read row-major costs from standard input. So does `warm`,
+// which takes floats and starts from the duals of the problem before.
 #include <cstdint>
 
 namespace bench {
@@ -29,13 +32,14 @@ work_counts counted;
 #include <exception>
 #include <map>
 #include <random>
+#include <stdexcept>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include <kuhn/kuhn.cuh>
 
-#include "../common/workload.hpp"
+#include "../common/families.hpp"
 
 namespace bench {
 namespace {
@@ -50,36 +54,69 @@ cost_array biased_detr(rng& random, int rows, int cols) {
   return costs;
 }
 
+/// What a problem leaves for the next to start from.
+using device_result = kuhn::device_solution<double, std::int32_t, false>;
+
+/// The rounds that must each wait for the one before. In a multi-block group, those are its
+/// barriers across blocks and the rounds of bids that one block makes alone.
+std::int64_t dependent_steps() {
+  if (counted.lists_read > 0) return counted.grid_barriers + counted.lone_bid_rounds;
+  return counted.bid_rounds + counted.path_steps + counted.searches + counted.search_rounds;
+}
+
 template <class T>
-void solve(const workload& work, const std::vector<T>& costs) {
+auto solve(const std::vector<T>& costs, int rows, int cols, const kuhn::options& given) {
   using kuhn::detail::gpu::check;
   T* copy = nullptr;
   check(cudaMalloc(&copy, costs.size() * sizeof(T)), "allocating the costs");
   check(cudaMemcpy(copy, costs.data(), costs.size() * sizeof(T), cudaMemcpyDefault), "a copy");
-  kuhn::assign(work.view(kuhn::on_device(static_cast<const T*>(copy)))).check();
+  auto solved = kuhn::assign(kuhn::matrix_view(kuhn::on_device(copy), rows, cols), given);
+  solved.check();
   check(cudaFree(copy), "freeing the costs");
+  return solved;
 }
 
-void count(const std::string& family, int rows, int cols) {
+template <class T>
+std::vector<T> read_costs(int rows, int cols) {
+  std::vector<T> costs(static_cast<std::size_t>(rows) * cols);
+  if (std::fread(costs.data(), sizeof(T), costs.size(), stdin) != costs.size())
+    throw std::runtime_error("standard input ended before the costs did");
+  return costs;
+}
+
+std::vector<float> draw_costs(const std::string& family, int rows, int cols) {
   const std::map<std::string, generator> families{
       {"uniform", uniform},   {"normal", normal}, {"ties", ties},
       {"points", points},     {"grid", grid},     {"minibatch_ot", minibatch_ot},
       {"rank_one", rank_one}, {"detr", detr},     {"biased_detr", biased_detr},
       {"tracking", tracking}};
   rng random(rows);
-  const workload work = make_batch(random, families.at(family), 1, rows, cols);
+  return std::visit(
+      [](const auto& costs) { return std::vector<float>(costs.begin(), costs.end()); },
+      families.at(family)(random, rows, cols));
+}
+
+device_result count(const std::string& family, int rows, int cols, const device_result& before) {
+  kuhn::options given;
+  if (family == "warm") given.warm_start = before;
   counted = {};
-  std::visit([&](const auto& costs) { solve(work, costs); }, work.costs);
+  const bool is_piped = family == "float32" || family == "warm";
+  device_result solved =
+      family == "float64"
+          ? solve(read_costs<double>(rows, cols), rows, cols, given)
+          : solve(is_piped ? read_costs<float>(rows, cols) : draw_costs(family, rows, cols), rows,
+                  cols, given);
   std::printf("| `%s` %dx%d", family.c_str(), rows, cols);
   for (const std::int64_t figure :
-       {counted.grid_barriers, counted.lone_bid_rounds, counted.refreshes, counted.scans,
-        counted.bid_rounds, counted.searches, counted.search_rounds, counted.jumps,
+       {dependent_steps(), counted.grid_barriers, counted.lone_bid_rounds, counted.refreshes,
+        counted.scans, counted.bid_rounds, counted.searches, counted.search_rounds, counted.jumps,
         counted.path_steps}) {
     std::printf(" | %lld", static_cast<long long>(figure));
   }
   std::printf(" | %.1f | %.0f |\n", static_cast<double>(counted.costs_read) / rows / cols,
               static_cast<double>(counted.lists_read) / std::min(rows, cols));
   std::fflush(stdout);
+  return solved;
 }
 
 }  // namespace
@@ -91,14 +128,15 @@ int main(int argc, char** argv) try {
     return 2;
   }
   // The counts are the same for a group of any size, and a small one is the quickest to imitate.
-  kuhn::detail::gpu::active_tuning.least_block_threads = 32;
-  kuhn::detail::gpu::active_tuning.most_block_threads = 32;
+  kuhn::detail::gpu::active_tuning.block_threads = 32;
   std::puts(
-      "| Problem | Grid barriers | Bid rounds by one block | Refreshes | Scans | All bid rounds | "
+      "| Problem | Dependent steps | Grid barriers | Bid rounds by one block | Refreshes | Scans | "
+      "All bid rounds | "
       "Searches | Search rounds | Jumps | Path steps | Reads of each cost | Reads of each list |\n"
-      "|---|---|---|---|---|---|---|---|---|---|---|---|");
+      "|---|---|---|---|---|---|---|---|---|---|---|---|---|");
+  bench::device_result latest;
   for (int at = 1; at < argc; at += 3) {
-    bench::count(argv[at], std::stoi(argv[at + 1]), std::stoi(argv[at + 2]));
+    latest = bench::count(argv[at], std::stoi(argv[at + 1]), std::stoi(argv[at + 2]), latest);
   }
 } catch (const std::exception& fault) {
   std::fprintf(stderr, "%s\n", fault.what());

@@ -18,21 +18,18 @@ tuning random_tuning(std::uint32_t seed) {
   dice random(seed);
   tuning numbers;
   numbers.small_group_costs = random.one_of({0, 0, 128, 512});
-  numbers.least_block_threads = random.one_of({32, 32, 32, 64, 128});
-  numbers.most_block_threads = numbers.least_block_threads;
-  if (random.chance(0.3)) numbers.tile_bytes = random.one_of({0, 2048});
+  numbers.block_threads = random.one_of({32, 32, 32, 64, 128});
+  if (random.chance(0.4)) numbers.shared_bytes = random.one_of({0, 1024, 4096});
   if (random.chance(0.3)) numbers.computed_copy_bytes = 0;
-  if (random.chance(0.2)) numbers.shared_state_bytes = 0;
   if (random.chance(0.2)) numbers.most_storage_slots = 1;
   numbers.budgets.least_placed = random.one_of<std::int16_t>({1, 2, 2, 1000});
   numbers.budgets.steps_per_search = random.one_of<std::int16_t>({0, 4, 32, 1000});
-  numbers.groups.bid_rounds = random.one_of({0, 16});
-  numbers.budgets.eager_passes = random.one_of<std::int16_t>({0, 1, 8, 8});
+  numbers.budgets.eager_passes = random.one_of<std::int8_t>({0, 1, 24, 24});
   if (random.chance(0.5)) numbers.budgets.search_rounds = 0;
   if (random.chance(0.25)) {
     numbers.multi_block_rows = 0;
     numbers.multi_block_costs_per_block = random.one_of({64, 1 << 14});
-    numbers.groups.lone_block_bidders = random.one_of({6, 256});
+    numbers.budgets.lone_block_bidders = random.one_of<std::int16_t>({6, 256});
   }
   return numbers;
 }

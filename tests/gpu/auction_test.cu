@@ -20,7 +20,7 @@ TEST_CASE("A block's auction solves crowded squares and rectangles") {
 }
 
 TEST_CASE("The warps of a block share an auction and its repair") {
-  const scoped_tuning tuned(changed(&tuning::tile_bytes, 0, with_eager_passes(0, blocks_of(64))));
+  const scoped_tuning tuned(changed(&tuning::shared_bytes, 0, with_eager_passes(0, blocks_of(64))));
   check_contract(by_auction(job_of(family::points, 1, 35, 41)));
   check_contract(by_auction(job_of(family::crowded, 1, 70, 8, cost_type::i32)));
 }
@@ -53,7 +53,7 @@ TEST_CASE("A repair may bring back a row that the limit had left out") {
   check_contract(by_auction(make_job(cost_type::i32, {costs}, with_limit(-0.7))));
 }
 
-TEST_CASE("A block starts again without an auction whose prices dwarf the matched costs") {
+TEST_CASE("A block's auction is exact though its prices dwarf the matched costs") {
   const scoped_tuning tuned(blocks_of(32));
   for (const cost_type type : {cost_type::f32, cost_type::f64}) {
     // The diagonal is the best matching, though no row's best choice.
@@ -63,13 +63,7 @@ TEST_CASE("A block starts again without an auction whose prices dwarf the matche
         costs(row, col) = row == col ? 0x1p-40L : (row - costs.rows) * (row - col);
       }
     }
-    const job call = by_auction(make_job(type, {costs}));
-    check_contract(call);
-    const job plain = by_method(method::shortest_paths, call);
-    CHECK(agrees_with(solve(call), solve(plain)));
-#if defined(KUHN_STANDIN)
-    CHECK(work_done_for(call).block_barriers > work_done_for(plain).block_barriers);
-#endif
+    check_contract(by_auction(make_job(type, {costs})));
   }
 }
 

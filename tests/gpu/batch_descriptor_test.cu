@@ -47,11 +47,11 @@ TEST_CASE("Separate matrices go with the solving launch until they no longer fit
 }
 
 TEST_CASE("Device counts take a launch for their offsets only in a long batch that uses them") {
-  job call = ragged_job(layout::padded, 40);
+  job call = ragged_job(layout::padded, inline_counts);
+  call.row_counts_on_device = true;
   call.col_counts_on_device = true;
-  const scoped_tuning just_short(changed(&tuning::self_summing_problems, 40));
   check_with_launches(call, 1);
-  const scoped_tuning too_long(changed(&tuning::self_summing_problems, 39));
+  call.problems.push_back(call.problems.front());
   check_with_launches(call, 2);
   call.options.offset_pair_cols = false;
   check_with_launches(call, 1);
@@ -59,8 +59,7 @@ TEST_CASE("Device counts take a launch for their offsets only in a long batch th
 
 TEST_CASE("Device counts out of range do not move the other problems of a batch") {
   // The longer batch has more problems than the summing launch has threads.
-  const scoped_tuning tuned(changed(&tuning::self_summing_problems, 100));
-  for (const int size : {50, 600}) {
+  for (const int size : {50, inline_counts + 1}) {
     job call = ragged_job(layout::column_blocks, size);
     call.row_counts_on_device = true;
     call.col_counts_on_device = true;
@@ -71,7 +70,7 @@ TEST_CASE("Device counts out of range do not move the other problems of a batch"
       call.problems[at + 5].bad_rows = bad;
       at += size / 4;
     }
-    check_with_launches(call, size > 100 ? 2 : 1);
+    check_with_launches(call, size > inline_counts ? 2 : 1);
   }
 }
 

@@ -94,6 +94,51 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("Each replay of a graph starts from the duals that the one before wrote") {
+  constexpr int count = 2;
+  constexpr int side = 14;
+  dice random(4);
+  std::vector<float> costs = whole_costs(random, count * side * side);
+  const on_card<float> device_costs(costs);
+  const on_card<double> row_duals{std::vector<double>(count * side)};
+  const on_card<double> col_duals{std::vector<double>(count * side)};
+  const on_card<double> totals{std::vector<double>(count)};
+  outputs out;
+  out.row_duals = row_duals.pointer();
+  out.col_duals = col_duals.pointer();
+  out.total = totals.pointer();
+  options given;
+  given.warm_start = {row_duals.pointer(), col_duals.pointer()};
+  const captured_graph graph([&](cudaStream_t stream) {
+    assign(batch_view(device_costs.pointer(), count, side, side), out, {nullptr, 0}, given, stream);
+  });
+  for (int step = 0; step < 3; ++step) {
+    for (float& cost : costs) cost += static_cast<float>(random.between(0, 9));
+    device_costs.write(costs);
+    graph.replay();
+    CHECK(totals.read() == assign(batch_view(costs.data(), count, side, side)).total);
+  }
+}
+
+TEST_CASE("A solution is a warm start only for a view of its own shape and memory") {
+  const std::vector<float> values{4, 1, 3, 2, 0, 5};
+  const on_card<float> costs(values);
+  const matrix_view view(costs.pointer(), 2, 3);
+  const auto earlier = assign(view, data_stream());
+  options given;
+  given.warm_start = earlier;
+  CHECK(assign(view, given, data_stream()).to_host().total == 3);
+  CHECK_THAT(refusal_of([&] { assign(matrix_view(costs.pointer(), 3, 2), given); }),
+             ContainsSubstring("warm_start's number of rows is 2, but must be 3"));
+  CHECK_THAT(refusal_of([&] { assign(batch_view(costs.pointer(), 2, 1, 3), given); }),
+             ContainsSubstring("warm_start's number of problems is 1, but must be 2"));
+  CHECK_THAT(refusal_of([&] { assign(matrix_view(values.data(), 2, 3), given); }),
+             ContainsSubstring("different memory"));
+  const solution<> on_host = earlier.to_host();
+  given.warm_start = on_host;
+  CHECK_THAT(refusal_of([&] { assign(view, given); }), ContainsSubstring("different memory"));
+}
+
 #if defined(KUHN_STANDIN)
 
 TEST_CASE("Pageable host memory in a device call is refused by name") {

@@ -30,8 +30,9 @@ arrangement config_for(const card_limits& card, int count, int rows, int cols) {
 /// Every way to seat a small batch.
 std::vector<tuning> all_configs() {
   const tuning block = blocks_of(64);
-  const tuning no_tile = changed(&tuning::tile_bytes, 0, block);
-  const tuning in_workspace = changed(&tuning::shared_state_bytes, 0, no_tile);
+  // Room for the state of 14 columns of floats, and little more.
+  const tuning no_tile = changed(&tuning::shared_bytes, 512, block);
+  const tuning in_workspace = changed(&tuning::shared_bytes, 0, block);
   return {changed(&tuning::small_group_costs, 1024),
           blocks_of(32),
           blocks_of(128),
@@ -134,7 +135,8 @@ TEST_CASE("Every launch configuration handles retries, limits, forbidden pairs a
 
 TEST_CASE("In a ragged batch, the problems that fit get the tile") {
   tuning numbers = blocks_of(64);
-  numbers.tile_bytes = 40 * 7 * sizeof(float);
+  constexpr int column_state_bytes = 32;
+  numbers.shared_bytes = 40 * (column_state_bytes + 7 * sizeof(float));
   numbers.computed_copy_bytes = 4 * 40 * 11 * sizeof(float);
   const scoped_tuning tuned(numbers);
   dice random(2);

@@ -9,15 +9,6 @@
 namespace kuhn::test {
 namespace {
 
-/// Gives even a tiny problem a multi-block group of several blocks.
-tuning small_groups(std::int32_t threads = 32) {
-  tuning numbers = blocks_of(threads);
-  numbers.multi_block_rows = 0;
-  numbers.multi_block_costs_per_block = 64;
-  numbers.groups.lone_block_bidders = 6;
-  return numbers;
-}
-
 /// A square in which only the cheapest tenth of the costs is not `big_m`.
 job gated_job(int size, number big_m, cost_type type = cost_type::f32) {
   job call = job_of(family::rank_one, 1, size, size, type);
@@ -58,7 +49,7 @@ TEST_CASE(
 }
 
 TEST_CASE("A multi-block group solves squares by each method", "[slow]") {
-  const scoped_tuning tuned(small_groups());
+  const scoped_tuning tuned(several_blocks());
   for (const family kind : all_families) {
     job call = job_of(kind, 1, 40, 40, kind == family::ties ? cost_type::i32 : cost_type::f32);
     for (const method wanted : {method::automatic, method::shortest_paths, method::auction}) {
@@ -69,13 +60,13 @@ TEST_CASE("A multi-block group solves squares by each method", "[slow]") {
 }
 
 TEST_CASE("A multi-block group's auction solves a square") {
-  const scoped_tuning tuned(small_groups());
+  const scoped_tuning tuned(several_blocks());
   check_contract(by_auction(job_of(family::points, 1, 40, 40)));
   check_contract(job_of(family::rank_one, 1, 60, 60));
 }
 
 TEST_CASE("A multi-block group's auction leaves no price on a spare column") {
-  const scoped_tuning tuned(small_groups());
+  const scoped_tuning tuned(several_blocks());
   for (const family kind : {family::points, family::crowded}) {
     job call = by_auction(job_of(kind, 1, 44, 36, cost_type::f64));
     check_contract(call);
@@ -85,20 +76,13 @@ TEST_CASE("A multi-block group's auction leaves no price on a spare column") {
   }
 }
 
-TEST_CASE(
-    "A multi-block group's searches refresh the lists that they run past, or go on without them") {
-  job call = job_of(family::rank_one, 1, 20, 200);
-  call.options.method = method::shortest_paths;
-  for (const int refreshes : {1000, 0}) {
-    tuning numbers = small_groups();
-    numbers.groups.search_refreshes = refreshes;
-    const scoped_tuning tuned(numbers);
-    check_contract(call);
-  }
+TEST_CASE("A multi-block group's searches refresh the lists that they run past") {
+  const scoped_tuning tuned(several_blocks());
+  check_contract(by_method(method::shortest_paths, job_of(family::rank_one, 1, 20, 200)));
 }
 
 TEST_CASE("A multi-block group handles retries, limits, forbidden pairs and failures") {
-  const scoped_tuning tuned(changed(&tuning::most_multi_block_groups, 1, small_groups()));
+  const scoped_tuning tuned(changed(&tuning::most_storage_slots, 1, several_blocks()));
   dice random(5);
   for (const cost_type type : {cost_type::f32, cost_type::f64, cost_type::i64}) {
     for (const options& given : {options{}, with(&options::partial), with_limit(3)}) {
@@ -112,12 +96,12 @@ TEST_CASE("A multi-block group handles retries, limits, forbidden pairs and fail
 }
 
 TEST_CASE("A multi-block group takes problems of one size in turn") {
-  const scoped_tuning tuned(changed(&tuning::most_multi_block_groups, 1, small_groups()));
+  const scoped_tuning tuned(changed(&tuning::most_storage_slots, 1, several_blocks()));
   check_contract(job_of(family::uniform, 2, 9, 9));
 }
 
 TEST_CASE("A multi-block group finds that rows are short of columns, whatever its prices") {
-  const scoped_tuning tuned(small_groups());
+  const scoped_tuning tuned(several_blocks());
   job call = by_auction(job_of(family::points, 1, 12, 12));
   for (int row = 0; row < 5; ++row) {
     for (int col = 3; col < 12; ++col) call.problems[0].costs(row, col) = inf;
@@ -127,8 +111,10 @@ TEST_CASE("A multi-block group finds that rows are short of columns, whatever it
   check_contract(call);
 }
 
-TEST_CASE("A multi-block group's soft limit leaves no trace in the result") {
-  const scoped_tuning tuned(small_groups());
+TEST_CASE(
+    "The limit at which a multi-block group's auction lets rows give up leaves no trace in the "
+    "result") {
+  const scoped_tuning tuned(several_blocks());
   check_contract(by_auction(gated_job(24, inf)));
   check_contract(by_auction(gated_job(24, 1e9, cost_type::i32)));
   job call = by_auction(gated_job(24, 1e9, cost_type::f64));
@@ -139,7 +125,7 @@ TEST_CASE("A multi-block group's soft limit leaves no trace in the result") {
 
 TEST_CASE("A multi-block group reads computed costs from a copy, or afresh") {
   for (const std::int64_t copy_bytes : {0, 1 << 20}) {
-    const scoped_tuning tuned(changed(&tuning::computed_copy_bytes, copy_bytes, small_groups()));
+    const scoped_tuning tuned(changed(&tuning::computed_copy_bytes, copy_bytes, several_blocks()));
     job call = by_auction(job_of(family::crowded, 1, 41, 35));
     check_contract(call);
     call.layout = layout::function;
@@ -156,7 +142,7 @@ TEST_CASE("Problems of a size that gets a multi-block group are solved", "[slow]
 
 TEST_CASE(
     "A multi-block group's result depends neither on its size nor on the order of its threads") {
-  const scoped_tuning tuned(small_groups());
+  const scoped_tuning tuned(several_blocks());
   const job call = by_auction(job_of(family::ties, 2, 14, 15, cost_type::i32));
   const result by_single_blocks = solve(call);
   standin::settings card = standin::current_settings();
@@ -168,12 +154,12 @@ TEST_CASE(
   }
 }
 
-TEST_CASE("A soft limit cuts a multi-block group's steps where many rows go without", "[slow]") {
+TEST_CASE("An auction cuts a multi-block group's steps where many rows go without", "[slow]") {
   const scoped_tuning tuned(changed(&tuning::multi_block_rows, 0, blocks_of(32)));
   job call = gated_job(160, inf);
-  const std::uint64_t with_soft_limit = work_done_for(call).block_barriers;
+  const std::uint64_t with_auction = work_done_for(call).block_barriers;
   call.options.method = method::shortest_paths;
-  CHECK(2 * with_soft_limit < work_done_for(call).block_barriers);
+  CHECK(2 * with_auction < work_done_for(call).block_barriers);
 }
 
 #endif

@@ -21,7 +21,7 @@ tuning wide_groups() {
   tuning numbers = blocks_of(32);
   numbers.multi_block_rows = 0;
   numbers.multi_block_costs_per_block = 1;
-  numbers.groups.lone_block_bidders = 2;
+  numbers.budgets.lone_block_bidders = 2;
   return numbers;
 }
 

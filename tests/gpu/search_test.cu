@@ -17,7 +17,7 @@ TEST_CASE("Searches are exact after any bidding: one row at a time, eager or nea
   for (const bool has_later_bids : {false, true}) {
     for (const tuning& numbers :
          {with_single_paths(true), with_eager_passes(0, together), with_eager_passes(1, together),
-          with_eager_passes(1000, together)}) {
+          with_eager_passes(INT8_MAX, together)}) {
       const scoped_tuning tuned(with_later_bids(has_later_bids, numbers));
       for (const family kind : all_families) {
         check_contract(job_of(kind, 1, 34, 35));

@@ -23,8 +23,16 @@ tuning changed(Number tuning::* member, std::int64_t value, tuning numbers = {})
 inline tuning blocks_of(std::int32_t threads) {
   tuning numbers;
   numbers.small_group_costs = 0;
-  numbers.least_block_threads = threads;
-  numbers.most_block_threads = threads;
+  numbers.block_threads = threads;
+  return numbers;
+}
+
+/// Gives even a tiny problem a multi-block group of several blocks.
+inline tuning several_blocks() {
+  tuning numbers = blocks_of(32);
+  numbers.multi_block_rows = 0;
+  numbers.multi_block_costs_per_block = 64;
+  numbers.budgets.lone_block_bidders = 6;
   return numbers;
 }
 
@@ -40,7 +48,7 @@ inline tuning with_single_paths(bool has_them, tuning numbers = {}) {
   return numbers;
 }
 
-inline tuning with_eager_passes(std::int16_t passes, tuning numbers = {}) {
+inline tuning with_eager_passes(std::int8_t passes, tuning numbers = {}) {
   numbers.budgets.eager_passes = passes;
   return numbers;
 }

@@ -28,12 +28,13 @@ class epsilon_schedule {
  public:
   /// `typical` is a quantile of the reduced costs, so that a few outliers cannot set it.
   /// `resolution` is the least gap between two costs: 1 for integers. Once epsilon is that over
-  /// `rows`, an auction's matching is optimal.
+  /// `rows`, an auction's matching is optimal. Epsilon may rise to the `highest_price` that
+  /// earlier stages left, since their prices may be wrong by that much.
   KUHN_HOST_DEVICE epsilon_schedule(double typical, double resolution, std::int32_t rows,
-                                    double factor)
+                                    double factor, double highest_price = 0)
       : factor_(factor),
         finest_(resolution / (rows + 1)),
-        coarsest_(typical * rows),
+        coarsest_(greater(typical * rows, highest_price)),
         epsilon_(greater(typical / factor, finest_)) {}
 
   /// Whether no number of bids at this scale can overflow or underflow a `Price`.

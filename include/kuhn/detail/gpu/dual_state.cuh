@@ -45,7 +45,7 @@ struct alignas(16) offer {
 inline constexpr std::uint32_t unclaimed = ~0U;
 
 struct alignas(16) col_note {
-  /// In a search from one row: the column's distance from it, and the row before the column.
+  /// In a search from rows to columns: the column's distance, and the row before the column.
   double distance;
   std::int32_t previous_row;
   /// The lowest key among the rows that want the column: no thread order can change that.
@@ -62,8 +62,8 @@ struct dual_state : matching {
   col_note* col_notes;
   row_note* note;
   offer* offers;
-  /// Padded to whole chunks.
-  std::int32_t* offered_cols;
+  /// The columns or rows on offer, padded to whole chunks.
+  std::int32_t* offered;
 
   KUHN_EITHER_SIDE
   template <class RowArena, class ColArena>
@@ -76,7 +76,7 @@ struct dual_state : matching {
         col_notes(for_cols.template take<col_note>(most_cols)),
         note(for_rows.template take<row_note>(most_rows)),
         offers(for_rows.template take<offer>(most_rows)),
-        offered_cols(for_rows.template take<std::int32_t>(padded(most_rows))) {}
+        offered(for_rows.template take<std::int32_t>(padded(most_rows))) {}
 
   KUHN_DEVICE bool is_free(std::int32_t row) const {
     return col_of_row[row] == unmatched && note[row].mark != row_mark::dropped;
@@ -101,15 +101,6 @@ struct dual_state : matching {
     row_of_col[col] = row;
     col_of_row[row] = col;
     if (holder != unmatched) col_of_row[holder] = unmatched;
-  }
-
-  /// Swaps the sides. An unmatched column is then a row that was dropped at a limit of 0.
-  KUHN_DEVICE void turn() {
-    static_cast<matching&>(*this) = {row_of_col, col_of_row, v, u};
-    const std::int32_t old_rows = rows;
-    rows = cols;
-    cols = old_rows;
-    limit = 0;
   }
 };
 
@@ -144,6 +135,31 @@ KUHN_DEVICE std::int32_t count_where(Group& group, std::int32_t count, Predicate
   std::int32_t own = 0;
   for_each_own(group, count, [&](std::int32_t at) { own += is_counted(at) ? 1 : 0; });
   return group.sync_and_sum(own, count, site);
+}
+
+/// The largest of `count` values, or minus infinity. Ends at a barrier.
+template <class Group, class Value>
+KUHN_DEVICE double largest_over(Group& group, std::int32_t count, Value value,
+                                call_site site = {}) {
+  double largest = -infinity;
+  for_each_own(group, count, [&](std::int32_t at) {
+    const double own = value(at);
+    if (is_below(largest, own)) largest = own;
+  });
+  return group.sync_and_max(largest, count, site);
+}
+
+/// Gives `col` to the row before it, that row's old column to the row before that, and so on.
+/// Returns the column that this leaves with no row, if any, whose own entry is left as it was.
+KUHN_DEVICE std::int32_t follow_previous_rows(const dual_state& state, std::int32_t col) {
+  KUHN_ROLLED
+  while (col != unmatched && state.col_notes[col].previous_row != unmatched) {
+    const std::int32_t row = state.col_notes[col].previous_row;
+    const std::int32_t left = state.col_of_row[row];
+    state.replace(unmatched, row, col);
+    col = left;
+  }
+  return col;
 }
 
 }  // namespace kuhn::detail::gpu

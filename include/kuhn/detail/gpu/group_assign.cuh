@@ -9,6 +9,7 @@
 #include <kuhn/detail/core/pipeline.hpp>
 #include <kuhn/detail/gpu/driver.cuh>
 #include <kuhn/detail/gpu/rows/lines.cuh>
+#include <kuhn/detail/gpu/whole_row_stages.cuh>
 #include <kuhn/kernel_options.cuh>
 
 namespace kuhn::detail::gpu {
@@ -118,7 +119,9 @@ class group_assign {
       own.state.rows = costs.rows;
       own.state.cols = costs.cols;
       const general_lines<std::decay_t<decltype(costs)>> lines{costs, read};
-      return solve_lines<T>(group, own.state, lines, read, asked.method, work_budgets{});
+      const work_budgets allowed;
+      whole_row_stages<T, Group, decltype(lines)> stages{group, own.state, lines, allowed};
+      return driver(stages, read, asked.method).solve({});
     };
     const status outcome =
         solve_problem(group, costs, asked, solver, own.state, own.saved_duals, to);

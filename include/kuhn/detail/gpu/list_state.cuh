@@ -5,6 +5,7 @@
 
 #include <kuhn/detail/gpu/rows/candidate_lists.cuh>
 #include <kuhn/detail/gpu/solver_state.cuh>
+#include <kuhn/detail/gpu/tuning.cuh>
 
 namespace kuhn::detail::gpu {
 
@@ -56,8 +57,8 @@ struct list_state : list_memory<typename Problem::line_type> {
   multi_block_group& group;
   solver_state<line_type>& state;
   line_source<Problem> lines;
-  const multi_block_budget& allowed;
-  double peak = 0;
+  const work_budgets& allowed;
+  bool may_drop_rows;
 
   KUHN_DEVICE bool is_dropped(std::int32_t row) const {
     return state.note[row].mark == row_mark::dropped;

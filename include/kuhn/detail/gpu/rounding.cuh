@@ -69,6 +69,24 @@ KUHN_DEVICE double add_wide(float cost, double term) {
 }
 KUHN_DEVICE double add_wide(double cost, double term) { return cost + term; }
 
+/// Keeps nvcc from moving a rare stage's FP64 work on `count` to the start of every solve.
+KUHN_DEVICE std::int32_t not_hoisted(std::int32_t count) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+r"(count));
+#endif
+  return count;
+}
+
+/// The largest power of two that is no more than a positive, normal `value`.
+KUHN_DEVICE double power_of_two_below(double value) {
+  return bit_cast<double>(bit_cast<std::int64_t>(value) >> 52 << 52);
+}
+
+/// `1 / power`, for a power of two, with no division.
+KUHN_DEVICE double inverse_of_power(double power) {
+  return bit_cast<double>(2 * bit_cast<std::int64_t>(1.0) - bit_cast<std::int64_t>(power));
+}
+
 template <class Line>
 KUHN_DEVICE bool is_below_infinity(Line value) {
   return ieee::is_less(value, static_cast<Line>(infinity));

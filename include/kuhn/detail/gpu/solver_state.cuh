@@ -22,7 +22,7 @@ struct alignas(16) bid {
 
 template <class Line>
 struct solver_state : dual_state {
-  /// What a scan adds to each column's costs: its price, rounded down. Once the bids are over, it
+  /// What a scan adds to each column's costs: its price, rounded down. During the searches, it
   /// is infinite for a held column, so that a scan finds the free ones.
   Line* price;
   /// Lower bounds on the offers' prices. Both arrays are padded to whole chunks with infinity.
@@ -45,12 +45,5 @@ struct solver_state : dual_state {
         bids(for_rows.template take<bid<Line>>(most_rows)),
         queue(for_rows, most_rows) {}
 };
-
-template <class Group, class Line>
-KUHN_DEVICE void pad_prices(const Group& group, const solver_state<Line>& state) {
-  for_each_own(group, padded(state.cols) - state.cols, [&](std::int32_t spare) {
-    state.price[state.cols + spare] = static_cast<Line>(infinity);
-  });
-}
 
 }  // namespace kuhn::detail::gpu

@@ -129,8 +129,7 @@ class batch_plan {
   };
 
   parts carve(device_arena& memory) const {
-    const descriptor_builder descriptors(memory, shape_.count, has_separate_matrices(costs_),
-                                         tuned_);
+    const descriptor_builder descriptors(memory, shape_.count, has_separate_matrices(costs_));
     parts carved{descriptors, {}, nullptr};
     if (is_multi_block_) {
       carved.for_multi_block = groups_.carve(memory);

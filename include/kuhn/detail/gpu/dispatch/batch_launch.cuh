@@ -22,9 +22,10 @@ struct card_limits {
 
 /// The largest block within `most` threads that leaves each enough of `costs`.
 inline std::int32_t block_threads(std::int64_t most, std::int64_t costs, const tuning& tuned) {
+  if (tuned.block_threads > 0) return tuned.block_threads;
   most = lesser(most, costs / tuned.costs_per_thread);
-  std::int32_t threads = tuned.most_block_threads;
-  while (threads > tuned.least_block_threads && threads > most) threads /= 2;
+  std::int32_t threads = max_block_threads;
+  while (threads > warp_lanes && threads > most) threads /= 2;
   return threads;
 }
 
@@ -32,19 +33,15 @@ inline std::int32_t block_threads(std::int64_t most, std::int64_t costs, const t
 /// copies while half remain, or a card's worth.
 inline std::int64_t share_out_copies(std::int64_t& slots, std::int64_t copy_bytes, bool is_ragged,
                                      const tuning& tuned) {
-  constexpr std::int64_t slots_per_card = 128;
   const std::int64_t whole_copies =
       tuned.computed_copy_bytes / greater(copy_bytes, device_alignment);
-  if (whole_copies >= lesser(divide_up<std::int64_t>(slots, 2), slots_per_card)) {
+  if (whole_copies >= lesser<std::int64_t>(divide_up<std::int64_t>(slots, 2), most_sms)) {
     slots = lesser(slots, whole_copies);
     return copy_bytes;
   }
   // The smaller problems may still fit.
   return is_ragged ? tuned.computed_copy_bytes / slots / device_alignment * device_alignment : 0;
 }
-
-/// What every supported card lets a block have.
-inline constexpr std::int64_t least_shared_bytes = 64 << 10;
 
 /// The workspace is planned for the least that any card offers, so sizing it needs no CUDA call.
 class batch_launch_plan {
@@ -65,7 +62,7 @@ class batch_launch_plan {
     }
 
     measure<block_group<>>(costs, shape);
-    if (col_bytes_ > lesser(tuned.shared_state_bytes, least_shared_bytes - fixed_bytes())) {
+    if (col_bytes_ > lesser(tuned.shared_bytes, least_shared_bytes - fixed_bytes())) {
       in_workspace_.storage_bytes = col_bytes_;
     }
     slots_ = lesser<std::int64_t>(count_, tuned.most_storage_slots);
@@ -98,12 +95,11 @@ class batch_launch_plan {
     constexpr std::int64_t system_bytes = 1024;
     const auto resident = lesser<std::int64_t>(blocks_per_sm, max_block_threads / threads);
     std::int64_t spare = card.shared_bytes_per_block / resident - system_bytes - fixed_bytes();
-    if (in_workspace_.storage_bytes == 0 ||
-        col_bytes_ <= lesser(spare, tuned_.shared_state_bytes)) {
+    spare = lesser(spare, tuned_.shared_bytes);
+    if (in_workspace_.storage_bytes == 0 || col_bytes_ <= spare) {
       config.in_shared.storage_bytes = static_cast<std::int32_t>(col_bytes_);
       spare -= col_bytes_;
     }
-    spare = lesser(spare, tuned_.tile_bytes);
     if (tile_bytes_ <= spare) {
       config.in_shared.tile_bytes = static_cast<std::int32_t>(tile_bytes_);
     } else if (is_ragged_ && spare > 0) {

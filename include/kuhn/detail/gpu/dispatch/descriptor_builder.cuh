@@ -8,8 +8,8 @@
 #include <kuhn/detail/core/cost_transform.hpp>
 #include <kuhn/detail/gpu/dispatch/runtime.cuh>
 #include <kuhn/detail/gpu/dual_state.cuh>
+#include <kuhn/detail/gpu/hardware.cuh>
 #include <kuhn/detail/gpu/kernels/batch_descriptor.cuh>
-#include <kuhn/detail/gpu/tuning.cuh>
 
 namespace kuhn::detail::gpu {
 
@@ -23,14 +23,17 @@ bool has_separate_matrices(const stored_costs<T>& costs) {
   return costs.separate != nullptr;
 }
 
+/// A batch whose counts could travel with its launch sums its own offsets, and so needs no other.
+inline constexpr std::int64_t self_summing_problems =
+    inline_params::capacity / sizeof(std::int32_t);
+
 class descriptor_builder {
   using matrix = stored_matrix<unsigned char>;
 
  public:
   /// Sets room aside whether or not there are counts or a hint, so that adding them needs no more.
-  descriptor_builder(device_arena& memory, std::int64_t count, bool has_matrices,
-                     const tuning& tuned)
-      : count_(count), has_sums_(count > tuned.self_summing_problems) {
+  descriptor_builder(device_arena& memory, std::int64_t count, bool has_matrices)
+      : count_(count), has_sums_(count > self_summing_problems) {
     const std::size_t most_bytes = 2 * sizeof(std::int32_t) + (has_matrices ? sizeof(matrix) : 0);
     if (sizeof(batch_hint) + count * most_bytes > inline_params::capacity) {
       rows_ = memory.take<std::int32_t>(count);

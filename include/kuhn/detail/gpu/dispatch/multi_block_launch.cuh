@@ -13,9 +13,11 @@ namespace kuhn::detail::gpu {
 
 inline bool needs_multi_block(const batch_shape& shape, const tuning& tuned) {
   const std::int64_t rows = lesser(shape.rows, shape.cols);
-  // A list is made by one warp, so a few long rows would leave a multi-block group idle.
+  // Enough for a block on every SM. A list is made by one warp, so a few long rows would leave a
+  // multi-block group idle.
   const bool has_many_costs =
-      rows >= warp_lanes && std::int64_t{shape.rows} * shape.cols >= tuned.multi_block_costs;
+      rows >= warp_lanes &&
+      std::int64_t{shape.rows} * shape.cols >= most_sms * tuned.multi_block_costs_per_block;
   return rows >= tuned.multi_block_rows || has_many_costs;
 }
 
@@ -47,7 +49,7 @@ class multi_block_plan {
   multi_block_plan(const Costs& costs, const batch_shape& shape, const tuning& tuned)
       : tuned_(tuned),
         costs_(std::int64_t{shape.rows} * shape.cols),
-        slots_(lesser<std::int64_t>(shape.count, tuned.most_multi_block_groups)) {
+        slots_(lesser<std::int64_t>(shape.count, lesser(tuned.most_storage_slots, most_sms))) {
     const auto kernel_costs = for_kernel(costs);
     device_arena sizer;
     multi_block_storage{sizer, kernel_costs, shape};
@@ -73,16 +75,12 @@ class multi_block_plan {
     const std::int64_t sms_per_group = greater<std::int64_t>(cooperating_sms / groups, 1);
     const std::int64_t useful =
         divide_up(greater<std::int64_t>(costs_, 1), tuned_.multi_block_costs_per_block);
-    const auto blocks = static_cast<std::int32_t>(
-        lesser(lesser<std::int64_t>(sms_per_group, max_group_blocks), useful));
+    const auto blocks =
+        static_cast<std::int32_t>(lesser(lesser<std::int64_t>(sms_per_group, most_sms), useful));
     const std::int32_t threads =
         lesser(block_threads(multi_block_threads, costs_, tuned_), multi_block_threads);
-    config = {blocks,
-              static_cast<std::int32_t>(each_.tile_bytes),
-              each_.storage_bytes,
-              tuned_.groups,
-              carved.slots,
-              carved.barriers};
+    config = {blocks, static_cast<std::int32_t>(each_.tile_bytes), each_.storage_bytes,
+              carved.slots, carved.barriers};
     if (blocks > 1) {
       check(cudaMemsetAsync(carved.barriers, 0, groups * sizeof(grid_barrier), stream),
             "clearing the barriers");

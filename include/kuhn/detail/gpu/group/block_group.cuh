@@ -6,7 +6,7 @@
 
 #include <kuhn/detail/core/matching_stats.hpp>
 #include <kuhn/detail/gpu/group/warp_group.cuh>
-#include <kuhn/detail/gpu/tuning.cuh>
+#include <kuhn/detail/gpu/hardware.cuh>
 
 namespace kuhn::detail::gpu {
 

@@ -24,7 +24,7 @@ KUHN_DEVICE void arrive_and_wait(std::uint32_t* arrivals, std::uint32_t expected
 /// In device memory, and zero at the launch.
 struct alignas(16) grid_barrier {
   /// As in `block_group`, two buffers take turns.
-  unsigned char reduce_scratch[2][max_group_blocks * sizeof(matching_stats)];
+  unsigned char reduce_scratch[2][most_sms * sizeof(matching_stats)];
   std::uint32_t arrivals;
 };
 

@@ -90,13 +90,14 @@ KUHN_DEVICE std::int32_t ceil_log2(std::int32_t value) { return 32 - __clz(value
 struct alignas(16) ranked_key {
   std::uint64_t key = ~std::uint64_t{0};
   std::uint32_t rank = ~0U;
-  /// With padding instead, nvcc copies the whole byte by byte.
-  std::uint32_t unused = 0;
+  /// Goes with the winner of a `merge`.
+  std::uint32_t payload = 0;
 
   KUHN_DEVICE void merge(const ranked_key& other) {
     const bool is_lower = (other.key < key) | ((other.key == key) & (other.rank < rank));
     key = is_lower ? other.key : key;
     rank = is_lower ? other.rank : rank;
+    payload = is_lower ? other.payload : payload;
   }
 };
 

@@ -10,6 +10,7 @@
 #include <kuhn/detail/gpu/kernels/batch_descriptor.cuh>
 #include <kuhn/detail/gpu/kernels/planned_arena.cuh>
 #include <kuhn/detail/gpu/rows/tile.cuh>
+#include <kuhn/detail/gpu/whole_row_stages.cuh>
 #include <kuhn/detail/sources/device_traits.cuh>
 
 namespace kuhn::detail::gpu {
@@ -34,10 +35,10 @@ struct temp_storage {
   template <class RowArena>
   KUHN_HOST_DEVICE KUHN_INLINE temp_storage(RowArena& for_rows, device_arena& for_cols,
                                             const Costs& costs, const batch_shape& shape,
-                                            std::int32_t warps, std::int32_t least_rows = 0)
+                                            std::int32_t warps)
       : descriptor(for_rows.template take<problem_descriptor>(1)),
-        state(for_rows, for_cols, greater(lesser(shape.rows, shape.cols), least_rows),
-              greater(shape.rows, shape.cols), warps),
+        state(for_rows, for_cols, lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols),
+              warps),
         saved_duals(for_cols.take<double>(
             saved_dual_count<typename Costs::value_type>(shape.rows, shape.cols))),
         matrices(for_rows, for_cols, costs, shape) {}
@@ -97,6 +98,13 @@ KUHN_DEVICE void pick_up(Group& group, const kernel_params<Costs, Config>& work,
   group.sync();
 }
 
+template <class Costs, class Config>
+KUHN_DEVICE dual_hint hint_for(const kernel_params<Costs, Config>& work,
+                               const temp_storage<Costs>& own, const cost_transform& read) {
+  return work.batch.hint().of_problem(work.batch.shape, own.descriptor->place.index,
+                                      own.descriptor->costs.is_transposed, read);
+}
+
 /// What `solve_problem` calls: copies the costs to a tile if they fit one, and solves.
 template <class Group, class Costs>
 struct batch_solver {
@@ -128,12 +136,16 @@ struct batch_solver {
       if (!lines.has_tile) lines.other.switch_to(copy.data, stride);
     }
     if constexpr (Group::is_block) {
-      return solve_lines<value_type>(group, own.state, lines, read, work.given.method,
-                                     work.allowed);
+      return solve(lines, read);
     } else {
-      return solve_lines<value_type>(group, own.state, lines.copy, read, work.given.method,
-                                     work.allowed);
+      return solve(lines.copy, read);
     }
+  }
+
+  template <class Source>
+  KUHN_DEVICE attempt solve(const Source& lines, const cost_transform& read) const {
+    whole_row_stages<value_type, Group, Source> stages{group, own.state, lines, work.allowed};
+    return driver(stages, read, work.given.method).solve(hint_for(work, own, read));
   }
 };
 

@@ -5,18 +5,17 @@
 #include <cstdint>
 
 #include <kuhn/detail/gpu/kernels/batch_kernel.cuh>
-#include <kuhn/detail/gpu/multi_block_driver.cuh>
+#include <kuhn/detail/gpu/list_stages.cuh>
 
 namespace kuhn::detail::gpu {
 
-/// The dual state has room to be turned.
 template <class Costs>
 struct multi_block_storage : temp_storage<Costs> {
   list_memory<line_t<typename Costs::value_type>> lists;
 
   KUHN_HOST_DEVICE KUHN_INLINE multi_block_storage(device_arena& memory, const Costs& costs,
                                                    const batch_shape& shape)
-      : temp_storage<Costs>(memory, memory, costs, shape, 0, greater(shape.rows, shape.cols)),
+      : temp_storage<Costs>(memory, memory, costs, shape, 0),
         lists(memory, lesser(shape.rows, shape.cols), greater(shape.rows, shape.cols)) {}
 };
 
@@ -24,7 +23,6 @@ struct multi_block_config {
   std::int32_t blocks;
   std::int32_t copy_bytes;
   std::int64_t storage_bytes;
-  multi_block_budget allowed;
   unsigned char* workspace;
   grid_barrier* barriers;
 };
@@ -44,15 +42,19 @@ struct multi_block_solver {
     const problem_type& costs = own.descriptor->costs;
     own.state.rows = costs.rows;
     own.state.cols = costs.cols;
-    list_state<problem_type> all{
-        own.lists, group, own.state, {group, *own.descriptor, read}, work.config.allowed};
+    list_stages<problem_type> all({own.lists,
+                                   group,
+                                   own.state,
+                                   {group, *own.descriptor, read},
+                                   work.allowed,
+                                   read.may_drop_rows});
     if (tile<Line>::bytes_for(costs.rows, costs.cols) <= work.config.copy_bytes &&
         !all.lines.has_contiguous_rows()) {
       const tile<Line> copy{reinterpret_cast<Line*>(room), tile<Line>::stride_for(costs.cols)};
       copy_costs(group, costs, read, all.lines, copy);
       all.lines.switch_to(copy.data, copy.stride);
     }
-    return multi_block_driver<problem_type>(all, read, work.allowed).solve(work.given.method);
+    return driver(all, read, work.given.method).solve(hint_for(work, own, read));
   }
 };
 

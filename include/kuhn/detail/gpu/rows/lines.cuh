@@ -138,7 +138,6 @@ struct called_lines {
   static constexpr int copy_batch = chunk_length;
 
   const transformed_problem<Problem>* source;
-  bool is_turned = false;
 
   KUHN_DEVICE static bool has_contiguous_rows() { return false; }
   KUHN_DEVICE const called_lines& prepare(std::int32_t /*row*/) const { return *this; }
@@ -153,7 +152,7 @@ struct called_lines {
                         line_type (&costs)[Count]) const {
 #pragma unroll
     for (int step = 0; step < Count; ++step) {
-      costs[step] = call(source, is_turned ? cols[step] : row, is_turned ? row : cols[step]);
+      costs[step] = call(source, row, cols[step]);
     }
   }
 };
@@ -202,15 +201,6 @@ class line_source {
                1,
                static_cast<float>(-infinity)};
     uses_memory_ = true;
-  }
-
-  /// Swaps rows and columns, once.
-  KUHN_DEVICE void turn() {
-    const std::int64_t along = memory_.row_stride;
-    memory_.row_stride = memory_.col_stride;
-    memory_.col_stride = static_cast<std::int32_t>(along);
-    uses_memory_ = uses_memory_ && memory_.col_stride == along;
-    called_.is_turned = true;
   }
 
   KUHN_DEVICE line_type at(std::int32_t row, std::int32_t col) const {

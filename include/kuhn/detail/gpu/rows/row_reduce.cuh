@@ -177,8 +177,10 @@ KUHN_DEVICE row_minimum<Line> look_inside(const Source& source, const Columns& c
     if (ieee::is_equal(values[step], best)) difference = lesser(step ^ own_step, difference);
   }
   const int step = difference ^ own_step;
-  return {best, ieee::min(second_lowest_of(values), chunks.second), index * chunk_length + step,
-          costs[0].pick(step), prices.pick(step)};
+  // Costs that have changed since the scan may point into the padding.
+  const std::int32_t at = lesser(index * chunk_length + step, columns.count - 1);
+  return {best, ieee::min(second_lowest_of(values), chunks.second), at, costs[0].pick(step),
+          prices.pick(step)};
 }
 
 /// Scans with all threads, and after a barrier calls `finish(minimum, row)` with a thread for each

@@ -13,7 +13,7 @@ namespace kuhn::detail::gpu {
 template <class Line>
 struct tile {
   using line_type = Line;
-  static constexpr int batch = tile_batch;
+  static constexpr int batch = loaded_bytes / sizeof(float);
 
   Line* data;
   std::int32_t stride;

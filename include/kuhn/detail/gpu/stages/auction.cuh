@@ -1,173 +1,152 @@
-// Bertsekas's auction with epsilon scaling, on whole rows. It goes on from the searches' prices and
-// matching, and only makes the remaining searches short: the result is optimal whatever it does.
+// Bertsekas's auction with epsilon scaling. It goes on from the searches' prices and matching, and
+// only makes the remaining searches short: the result is optimal whatever it does.
 #pragma once
 
 #include <cmath>
 #include <cstdint>
 
+#include <kuhn/detail/core/epsilon_schedule.hpp>
 #include <kuhn/detail/gpu/stages/bids.cuh>
 #include <kuhn/detail/gpu/stages/paths.cuh>
-#include <kuhn/detail/gpu/stages/spare_price.cuh>
+#include <kuhn/detail/gpu/stages/quantile.cuh>
 #include <kuhn/detail/gpu/tuning.cuh>
 
 namespace kuhn::detail::gpu {
 
-/// Each row adds a fixed random share of epsilon to each cost. Without that, rows that are alike
-/// would all bid for one column, and only one would win in each round.
-template <class Line>
-struct auction_terms : all_columns<Line> {
-  Line epsilon;
-
-  KUHN_DEVICE Line seen_cost(Line cost, std::int32_t row, std::int32_t col) const {
-    return ieee::fma(random_share<Line>(row, col), epsilon, cost);
-  }
-  KUHN_DEVICE Line plus_epsilon(Line amount) const { return ieee::add(amount, epsilon); }
-};
-
-/// Whether the searches still to come, at the pace of the latest, would cost more than an auction.
-KUHN_DEVICE bool needs_auction(const search_progress& made, std::int32_t rows,
-                               const work_budgets& allowed) {
-  const std::int64_t left = made.free_before - made.placed;
-  return rows >= schedule::least_auction_rows && left * left > rows &&
-         (made.rounds + schedule::search_overhead_rounds) * left >
-             std::int64_t{allowed.search_rounds} * made.placed;
-}
-
-template <class Group, class Source>
+/// `Stages` makes the bids, on whole rows or on candidate lists.
+template <class Stages>
 class auction {
-  using Line = typename Source::line_type;
+  using Price = typename Stages::price_type;
 
  public:
-  KUHN_DEVICE auction(Group& group, solver_state<Line>& state, const Source& lines, bool is_integer)
-      : group_(group),
-        state_(state),
-        lines_(lines),
-        bids_(group, state, lines),
-        terms_{{state.price, state.cols}, 0},
-        is_integer_(is_integer) {}
+  /// `magnitude` is the largest among the rows' best values.
+  KUHN_DEVICE auction(Stages& stages, double magnitude)
+      : stages_(stages), state_(stages.state), magnitude_(magnitude) {}
 
-  /// Whether a path of this length gives epsilon a scale on which no number of bids can overflow.
-  KUHN_DEVICE static bool has_scale(double length) {
-    return is_smaller(sizeof(Line) == 8 ? 0x1p-900 : 0x1p-90, length) &&
-           is_smaller(length, sizeof(Line) == 8 ? 0x1p800 : 0x1p80);
-  }
+  /// Follows the search that `made` describes. Returns the highest price at the end, when pairs
+  /// need not be tight, free columns may have a price, and the limit may be lower. Returns a
+  /// negative number, with nothing changed, if the search gives epsilon no usable scale.
+  KUHN_DEVICE double run(const search_progress& made) {
+    // The prices would move by about this much if every search still to come were alike.
+    const double typical =
+        median_distance(made.length) * (made.free_before / made.placed) / epsilon_factor;
+    if (!epsilon_schedule::suits<Price>(typical)) return -1;
+    double highest = highest_price();
+    if (is_too_fine(typical / epsilon_factor, highest)) return -1;
 
-  /// Epsilon rises until a phase can finish, and then falls. Leaves all rows queued for exact bids,
-  /// and free columns perhaps with a price. Returns the highest price on the way.
-  KUHN_DEVICE double run(const search_progress& made, Line cap) {
-    for_each_own(group_, state_.cols, [&](std::int32_t col) {
-      state_.price[col] = round_down<Line>(-state_.v[col]);  // Never to infinity.
-    });
-    // The prices would move by about this much if every search still to come were as long.
-    const Line first = ieee::multiply(
-        ieee::from_double<Line>(made.length),
-        power_of_two(ceil_log2(made.free_before / made.placed) - schedule::first_epsilon_halvings));
-    terms_.epsilon = first;
-    cap_ = cap;
-    tolerated_free_ = (1 << floor_log2(state_.rows) / 2) / 2;
-
-    Line last = 0;
+    const double resolution =
+        Stages::is_integer ? 1 : resolution_at<typename Stages::line_type>(typical);
+    const std::int32_t rows = not_hoisted(state_.rows);
+    epsilon_schedule schedule(typical, resolution, rows, epsilon_factor, highest);
+    double last = 0;
     KUHN_ROLLED
     for (bool is_first = true;; is_first = false) {
-      run_phase(is_first);
-      const Line epsilon = terms_.epsilon;
+      run_phase(schedule, is_first);
+      const double epsilon = schedule.epsilon();
       if (is_first) {
-        const Line share =
-            power_of_two(schedule::last_epsilon_doublings - 2 * floor_log2(state_.rows));
-        last = ieee::min(ieee::multiply(epsilon, share), ieee::multiply<Line>(first, 0.25));
-        if (is_integer_) last = ieee::max<Line>(last, 0.25);
+        last = lesser(epsilon * last_epsilon / (1.0 * rows * rows),
+                      typical / (epsilon_factor * epsilon_factor));
       }
-      lower_prices(epsilon);
-      if (!ieee::is_less(last, epsilon)) break;
-      terms_.epsilon = ieee::multiply<Line>(epsilon, 0.25);
+      highest = highest_price();
+      const bool is_last = epsilon <= last || is_too_fine(epsilon, highest) || !schedule.fall();
+      // The bids have overpaid by epsilon.
+      lower_prices(spare_price(highest, epsilon) + epsilon, is_last ? grid_for(epsilon) : 0);
+      if (is_last) return highest;
     }
-    remove_regrets();
-    return ieee::to_double(highest_);
   }
 
  private:
-  KUHN_DEVICE static Line power_of_two(std::int32_t exponent) {
-    if constexpr (sizeof(Line) == 8) {
-      return bit_cast<double>(std::int64_t{exponent + 1023} << 52);
-    } else {
-      return bit_cast<float>((exponent + 127) << 23);
-    }
-  }
-
-  /// The first round frees the rows that are more than epsilon from their best choice.
-  KUHN_DEVICE void run_phase(bool may_rise) {
-    state_.queue.fill(group_, state_.rows);
-    group_.sync();
-    std::int32_t rises = may_rise ? schedule::most_rises : -1;
-    std::int32_t bidders = state_.rows;
-    std::int32_t before = bidders;
-    KUHN_ROLLED
-    for (std::int32_t round = 1; round <= 2 * state_.rows + schedule::spare_phase_rounds; ++round) {
-      bids_.place(terms_, bidders);
-      group_.sync();
-      bidders = bids_.settle(bidders, ieee::max(cap_, largest_bid(terms_.epsilon)));
-      if (bidders <= tolerated_free_) return;
-      if (rises < 0 || round % schedule::rounds_per_rise != 0) continue;
-      if (5 * bidders > 4 * before) {
-        // Rows that even these bids do not place have no ordinary column left.
-        if (rises-- == 0) {
-          tolerated_free_ += bidders;
-          return;
-        }
-        terms_.epsilon = ieee::multiply<Line>(terms_.epsilon, 4);
-      }
-      before = bidders;
-    }
-  }
-
-  /// By the spare columns' price, and by `extra` for what the bids have overpaid.
-  KUHN_DEVICE void lower_prices(Line extra) {
-    const auto price_of = [&](std::int32_t col) { return state_.price[col]; };
-    Line highest = 0;
-    for_each_own(group_, state_.cols,
-                 [&](std::int32_t col) { highest = ieee::max(price_of(col), highest); });
-    highest = group_.sync_and_max(highest, state_.cols);
-    highest_ = ieee::max(highest, highest_);
-    const Line level = ieee::add(
-        spare_price(group_, state_, price_of, highest, ieee::multiply<Line>(extra, 0.125)), extra);
-    for_each_own(group_, state_.cols, [&](std::int32_t col) {
-      state_.price[col] = ieee::max<Line>(ieee::subtract(price_of(col), level), 0);
-    });
-  }
-
-  /// Lowers each held column's price until it is its row's best, so that exact bids free few rows.
-  KUHN_DEVICE void remove_regrets() {
-    state_.queue.fill(group_, state_.rows);
-    group_.sync();
-    const auto note_price = [&](const row_minimum<Line>& found, std::int32_t row) {
-      const std::int32_t col = state_.col_of_row[row];
-      if (col != unmatched)
-        state_.bids[row].price = bids_.highest_price(found, col, lines_.at(row, col));
+  /// Of the rows that are still free and have a way to go, to within a factor of 2, or else 0.
+  KUHN_DEVICE double median_distance(double longest) {
+    if (!is_smaller(0, longest)) return 0;
+    const auto distance = [&](std::int32_t row) {
+      const double own = state_.note[row].distance;
+      return state_.is_free(row) && is_smaller(0, own) ? own : infinity;
     };
-    row_reduce(group_, lines_, all_rows{state_.rows}, all_columns<Line>{state_.price, state_.cols},
-               state_.partials, note_price);
-    group_.sync();
-    for_each_own(group_, state_.cols, [&](std::int32_t col) {
-      const std::int32_t row = state_.row_of_col[col];
-      Line lowered = state_.price[col];
-      if (row != unmatched)
-        lowered = ieee::max<Line>(ieee::min(state_.bids[row].price, lowered), 0);
-      const double price =
-          is_integer_ ? ::floor(ieee::to_double(lowered)) : ieee::to_double(lowered);
-      state_.v[col] = -price;
-      state_.price[col] = ieee::from_double<Line>(price);
+    const std::int32_t count = count_where(stages_.group, state_.rows, [&](std::int32_t row) {
+      return is_smaller(distance(row), infinity);
     });
+    if (count == 0) return 0;
+    return kth_smallest(stages_.group, state_.rows, distance, (count + 1) / 2, 0, longest,
+                        [](double low, double high) { return high <= 2 * low; });
   }
 
-  Group& group_;
-  solver_state<Line>& state_;
-  const Source& lines_;
-  bidding<Group, Source> bids_;
-  auction_terms<Line> terms_;
-  bool is_integer_;
-  Line cap_ = 0;
-  Line highest_ = 0;
-  std::int32_t tolerated_free_ = 0;
+  /// Whether the next epsilon would be lost in the rounding of the prices.
+  KUHN_DEVICE static bool is_too_fine(double epsilon, double highest) {
+    return epsilon / epsilon_factor < 2 * resolution_at<Price>(highest);
+  }
+
+  KUHN_DEVICE double highest_price(call_site site = {}) {
+    const auto price = [&](std::int32_t col) { return negated(state_.v[col]); };
+    return largest_over(stages_.group, state_.cols, price, site);
+  }
+
+  /// Bidding until k rows are free takes about rows / k rounds, and leaves up to k searches. So a
+  /// phase aims for a little under the square root of the rows, and ends sooner if it stops making
+  /// progress.
+  KUHN_DEVICE void run_phase(epsilon_schedule& schedule, bool is_first) {
+    const std::int32_t few = 1 << floor_log2(divide_up(state_.rows, 2)) / 2;
+    stages_.begin_phase(schedule.epsilon());
+    const std::int32_t rounds = is_first ? rounds_per_rise : few;
+    KUHN_ROLLED
+    for (std::int32_t before = state_.rows;;) {
+      const double epsilon = schedule.epsilon();
+      const std::int32_t left =
+          stages_.bid({epsilon, largest_bid(larger(magnitude_, epsilon)), few, rounds}, before);
+      if (left <= few) return;
+      if (!is_progress(before, left) && !schedule.rise()) break;
+      before = left;
+    }
+    if (is_first) lower_limit();
+  }
+
+  /// Rows that even the highest epsilon does not place have only big-M costs or forbidden pairs
+  /// left, and would bid for ever. This lets them give up for now, at the value that they have
+  /// reached.
+  KUHN_DEVICE void lower_limit() {
+    const double reached = largest_over(stages_.group, state_.rows, [&](std::int32_t row) {
+      const bool counts = state_.is_free(row) && is_smaller(magnitude_of(state_.u[row]), infinity);
+      return counts ? state_.u[row] : -infinity;
+    });
+    if (reached > -infinity)
+      state_.limit = lesser(Stages::is_integer ? ::floor(reached) : reached, state_.limit);
+  }
+
+  /// To well within `epsilon`, the price of the dearest column that an optimum would leave
+  /// unmatched. Those are the cheapest, and must come to cost nothing.
+  KUHN_DEVICE double spare_price(double highest, double epsilon) {
+    const auto is_dropped = [&](std::int32_t row) {
+      return state_.note[row].mark == row_mark::dropped;
+    };
+    std::int32_t spare = state_.cols - state_.rows;
+    if (!is_plus_infinity(state_.limit))
+      spare += count_where(stages_.group, state_.rows, is_dropped);
+    if (spare == 0) return 0;
+    const double precision = epsilon / epsilon_factor;
+    return kth_smallest(
+        stages_.group, state_.cols, [&](std::int32_t col) { return negated(state_.v[col]); }, spare,
+        precision, larger(highest, precision),
+        [&](double low, double high) { return high - low <= precision; });
+  }
+
+  /// A power of two. On it, columns that are alike get the very same price again, so that a search
+  /// spreads its paths over them. Integer costs need whole prices.
+  KUHN_DEVICE static double grid_for(double epsilon) {
+    return greater(power_of_two_below(price_grid * epsilon), Stages::is_integer ? 1.0 : 0.0);
+  }
+
+  /// By `fall`, and then to the `grid` unless that is 0.
+  KUHN_DEVICE void lower_prices(double fall, double grid) {
+    for_each_own(stages_.group, state_.cols, [&](std::int32_t col) {
+      const double price = larger(0, -state_.v[col] - fall);
+      state_.v[col] = grid > 0 ? -::floor(price * inverse_of_power(grid)) * grid : -price;
+    });
+    stages_.note_fall(fall + grid);
+  }
+
+  Stages& stages_;
+  dual_state& state_;
+  double magnitude_;
 };
 
 }  // namespace kuhn::detail::gpu

@@ -8,6 +8,7 @@
 
 #include <cstdint>
 
+#include <kuhn/detail/core/epsilon_schedule.hpp>
 #include <kuhn/detail/core/refinement.hpp>
 #include <kuhn/detail/gpu/rows/row_reduce.cuh>
 #include <kuhn/detail/gpu/solver_state.cuh>
@@ -37,7 +38,18 @@ KUHN_DEVICE bool wins_claim(const dual_state& state, std::int32_t col, std::uint
 /// The terms of bids with epsilon 0.
 template <class Line>
 struct exact_terms : all_columns<Line> {
-  KUHN_DEVICE static Line plus_epsilon(Line price) { return price; }
+  static constexpr Line epsilon = 0;
+};
+
+/// Each row adds a fixed random share of epsilon to each cost. Without that, rows that are alike
+/// would all bid for one column, and only one would win in each round.
+template <class Line>
+struct auction_terms : all_columns<Line> {
+  Line epsilon;
+
+  KUHN_DEVICE Line seen_cost(Line cost, std::int32_t row, std::int32_t col) const {
+    return ieee::fma(random_share<Line>(row, col), epsilon, cost);
+  }
 };
 
 template <class Group, class Source>
@@ -65,25 +77,20 @@ class bidding {
 
   /// After a barrier, gives each claimed column to one bidder, for a rise of `cap` at most. Queues
   /// the losers and the evicted, and returns their number after another barrier.
-  KUHN_DEVICE std::int32_t settle(std::int32_t count, Line cap, call_site site = {}) {
+  KUHN_DEVICE std::int32_t settle(std::int32_t count, Line cap, Line epsilon, call_site site = {}) {
     const std::int32_t* const rows = state_.queue.rows();
     for_each_own(group_, count, [&](std::int32_t at) {
       const std::int32_t row = rows[at];
       const std::int32_t col = state_.note[row].next_col;
       const bid<Line> own = state_.bids[row];
       if (col == unmatched) return;
-      const std::int32_t loser = wins_claim(state_, col, own.key) ? buy(row, col, own, cap) : row;
+      const std::int32_t loser =
+          wins_claim(state_, col, own.key) ? buy(row, col, own, cap, epsilon) : row;
       if (loser != unmatched) state_.queue.push(loser);
     });
     state_.queue.close(group_);
     group_.sync(site);
     return state_.queue.size();
-  }
-
-  /// The highest price at which `col` is as good as any other choice.
-  KUHN_DEVICE Line highest_price(const row_minimum<Line>& found, std::int32_t col,
-                                 Line cost) const {
-    return subtract_down(ieee::min(col == found.at ? found.second : found.best, low_limit_), cost);
   }
 
   /// The largest magnitude among the best values of this thread's bidders, but for those that gave
@@ -97,9 +104,10 @@ class bidding {
     const bool wants_one = ieee::is_less(found.best, high_limit_) || !is_valid_cost(found.best);
     const bool gives_up = !wants_one && !is_plus_infinity(state_.limit);
     const auto bid_for = [&](std::int32_t col, Line cost, Line old_price) {
-      const Line price =
-          terms.plus_epsilon(highest_price(found, col, terms.seen_cost(cost, row, col)));
-      const Line margin = ieee::subtract(price, old_price);
+      // The highest price at which `col` is as good as any other choice.
+      const Line other = ieee::min(col == found.at ? found.second : found.best, low_limit_);
+      const Line price = subtract_down(other, terms.seen_cost(cost, row, col));
+      const Line margin = ieee::add<Line>(ieee::subtract(price, old_price), terms.epsilon);
       state_.bids[row] = {price, cost, found.best, bid_key(margin, row)};
       return wants_one && !ieee::is_less<Line>(margin, 0);
     };
@@ -118,11 +126,11 @@ class bidding {
   }
 
   /// Returns the row that is to bid next, if any.
-  KUHN_DEVICE std::int32_t buy(std::int32_t row, std::int32_t col, const bid<Line>& own,
-                               Line cap) const {
+  KUHN_DEVICE std::int32_t buy(std::int32_t row, std::int32_t col, const bid<Line>& own, Line cap,
+                               Line epsilon) const {
     const Line before = state_.price[col];
     const std::int32_t holder = state_.row_of_col[col];
-    const Line price = ieee::min(own.price, add_down(before, cap));
+    const Line price = price_after_bid(before, own.price, cap, epsilon);
     // An eviction that moves no price achieves nothing.
     if (holder != unmatched && !ieee::is_less(before, price)) return unmatched;
     state_.price[col] = price;
@@ -138,18 +146,51 @@ class bidding {
   Line high_limit_ = static_cast<Line>(infinity);
 };
 
-/// No row is matched, no column has a price, and all rows are queued. A barrier must follow.
-template <class Group, class Line>
-KUHN_DEVICE void start_from_nothing(const Group& group, solver_state<Line>& state) {
+KUHN_DEVICE bool is_progress(std::int32_t bidders, std::int32_t left) {
+  return bidders - left >= greater<std::int32_t>(bidders / bidders_per_placed, 1);
+}
+
+/// Whether a round of exact bids is worth another.
+KUHN_DEVICE bool is_paying(std::int32_t bidders, std::int32_t left, const work_budgets& allowed) {
+  return lesser(left, bidders - left) >= allowed.least_placed && is_progress(bidders, left);
+}
+
+struct bids_end {
+  status outcome;
+  /// The largest magnitude among the rows' best values.
+  double largest_best;
+  bool has_free_rows;
+};
+
+struct bidding_rules {
+  double epsilon;
+  double cap;                   ///< On a bid, less epsilon.
+  std::int32_t tolerated_free;  ///< Stop once no more rows than this are free,
+  std::int32_t rounds;          ///< or after this many rounds.
+};
+
+/// Goes on from `bidders` queued rows, and returns how many are left. Each thread then leaves its
+/// own columns' prices in `v`, and its own rows' best values in `u`.
+template <class Group, class Source, class Line>
+KUHN_DEVICE std::int32_t run_auction_bids(Group& group, solver_state<Line>& state,
+                                          const Source& lines, const bidding_rules& given,
+                                          std::int32_t bidders) {
+  bidding<Group, Source> bids(group, state, lines);
+  const auction_terms<Line> terms{{state.price, state.cols},
+                                  ieee::from_double<Line>(given.epsilon)};
+  const Line cap = round_down<Line>(given.cap);
+  KUHN_ROLLED
+  for (std::int32_t round = 0; round < given.rounds && bidders > given.tolerated_free; ++round) {
+    bids.place(terms, bidders);
+    group.sync();
+    bidders = bids.settle(bidders, cap, terms.epsilon);
+  }
   for_each_own(group, state.cols, [&](std::int32_t col) {
-    state.row_of_col[col] = unmatched;
-    state.v[col] = 0;
-    state.price[col] = 0;
-    state.col_notes[col].claim = unclaimed;
+    state.v[col] = negated(ieee::to_double(state.price[col]));
   });
-  pad_prices(group, state);
-  for_each_own(group, state.rows, [&](std::int32_t row) { state.col_of_row[row] = unmatched; });
-  state.queue.fill(group, state.rows);
+  for_each_own(group, state.rows,
+               [&](std::int32_t row) { state.u[row] = ieee::to_double(state.bids[row].value); });
+  return bidders;
 }
 
 /// All rows must be queued. The first round is the row reduction, or after an auction it frees the
@@ -171,16 +212,14 @@ KUHN_DEVICE Line run_exact_bids(Group& group, solver_state<Line>& state, const S
     } else {
       group.sync();
     }
-    const std::int32_t left = bids.settle(bidders, largest_bid(largest_best));
-    if (left < allowed.least_placed ||
-        bidders - left < greater<std::int32_t>(allowed.least_placed, bidders >> 3))
-      break;
+    const std::int32_t left = bids.settle(bidders, largest_bid(largest_best), 0);
+    if (!is_paying(bidders, left, allowed)) break;
     bidders = left;
   }
   return largest_best;
 }
 
-/// Turns exact bids into duals, and readies the prices for a search. Free columns' v must be right
+/// Turns exact bids into duals. Free columns' v must be right
 /// already. Returns whether any row is free, after a barrier.
 template <class Group, class Line>
 KUHN_DEVICE bool set_duals(Group& group, const solver_state<Line>& state) {
@@ -192,7 +231,6 @@ KUHN_DEVICE bool set_duals(Group& group, const solver_state<Line>& state) {
       const double price = ieee::to_double(state.price[col]);
       state.u[row] = add_wide(own.cost, price);
       state.v[col] = negated(price);
-      state.price[col] = static_cast<Line>(infinity);
     } else if (state.note[row].mark == row_mark::dropped) {
       state.u[row] = state.limit;
     } else {

@@ -9,14 +9,6 @@
 
 namespace kuhn::detail::gpu {
 
-struct bidding_terms {
-  double epsilon;
-  double noise;
-  double cap;                   ///< On a bid, less epsilon.
-  std::int32_t tolerated_free;  ///< Stop once no more rows than this are free.
-  std::uint32_t last_turn;      ///< Of the queue.
-};
-
 /// The value of a row's own column, and the best of its others.
 struct standing {
   double own = infinity;
@@ -39,40 +31,64 @@ KUHN_DEVICE void review_rows(list_state<Problem>& all, double noise, Finish fini
   all.template reduce_all_lists<standing>(add, finish);
 }
 
-/// Also the lists of rows that are matched for now, or each eviction would hold up the bidding.
-/// Has no barrier after the refreshing. Returns how many there were.
+/// The first pass. Has no barrier after it.
 template <class Problem>
-KUHN_DEVICE std::int32_t refresh_stale_lists(list_state<Problem>& all, const bidding_terms& terms) {
-  review_rows(all, terms.noise, [&](const standing& values, std::int32_t row) {
-    if (lesser(values.other, all.state.limit) > all.lists.bounds[row]) all.state.queue.push(row);
-  });
-  const std::int32_t stale = all.close_queue();
-  all.refresh(stale, all.state.v, terms.noise);
-  return stale;
+KUHN_DEVICE void make_first_lists(list_state<Problem>& all) {
+  all.state.queue.fill(all.group, all.state.rows);
+  for_each_own(all.group, all.state.cols, [&](std::int32_t col) { all.best_bid[col] = ~0ULL; });
+  all.group.sync();
+  all.refresh(all.state.rows, all.state.v, 0);
 }
 
-/// Frees every row that is more than epsilon from its best choice. No list may be stale. Each u
-/// becomes feasible if epsilon is 0. Until the next barrier, a thread may look only at its own
-/// rows.
+/// Also the lists of rows that are matched for now, or each eviction would hold up the bidding.
+/// Has no barrier after the refreshing.
 template <class Problem>
-KUHN_DEVICE void release_unhappy_rows(list_state<Problem>& all, const bidding_terms& terms) {
-  const dual_state& state = all.state;
-  review_rows(all, terms.noise, [&](const standing& values, std::int32_t row) {
-    const double best = lesser(lesser(values.own, values.other), state.limit);
-    const double bound = lesser(best, all.lists.bounds[row]);
-    const bool is_happy = values.own < state.limit && values.own <= bound + terms.epsilon;
-    state.note[row].next_col = is_happy ? state.col_of_row[row] : unmatched;
-    if (best == infinity) return;
-    state.u[row] = best;
-    state.note[row].mark = best < state.limit ? row_mark::none : row_mark::dropped;
+KUHN_DEVICE void refresh_stale_lists(list_state<Problem>& all, double noise) {
+  review_rows(all, noise, [&](const standing& values, std::int32_t row) {
+    if (lesser(values.other, all.state.limit) > all.lists.bounds[row]) all.state.queue.push(row);
   });
-  all.group.sync();
+  all.refresh(all.close_queue(), all.state.v, noise);
+}
+
+struct row_findings {
+  /// The largest magnitude among the rows' best values. It is infinite if a cost is invalid.
+  double largest_best = 0;
+  /// Those with nothing but forbidden pairs, and no limit to give up at.
+  std::int32_t hopeless_rows = 0;
+
+  KUHN_DEVICE void merge(const row_findings& other) {
+    largest_best = greater(other.largest_best, largest_best);
+    hopeless_rows += other.hopeless_rows;
+  }
+};
+
+/// Frees every row that is more than epsilon from its best choice, and drops those that have none.
+/// No list may be stale. Each u becomes feasible if epsilon is 0. Until the next barrier, a thread
+/// may look only at its own rows.
+template <class Problem>
+KUHN_DEVICE row_findings release_unhappy_rows(list_state<Problem>& all, double epsilon) {
+  const dual_state& state = all.state;
+  row_findings found;
+  review_rows(all, epsilon, [&](const standing& values, std::int32_t row) {
+    const double lowest_value = lesser(values.own, values.other);
+    const double best = lesser(lowest_value, state.limit);
+    const double bound = lesser(best, all.lists.bounds[row]);
+    const bool is_happy = values.own < state.limit && values.own <= bound + epsilon;
+    const bool wants_one = best < state.limit || !is_valid_cost(lowest_value);
+    found.merge({wants_one ? ::fabs(best) : 0, best == infinity ? 1 : 0});
+    state.note[row].distance = 0;
+    state.note[row].next_col = is_happy ? state.col_of_row[row] : unmatched;
+    state.note[row].mark = wants_one ? row_mark::none : row_mark::dropped;
+    state.u[row] = best == infinity ? 0 : best;
+  });
+  found = all.group.reduce(found);
   for_each_own(all.group, state.rows, [&](std::int32_t row) {
     const std::int32_t col = state.col_of_row[row];
     if (col == state.note[row].next_col) return;
     state.row_of_col[col] = unmatched;
     state.col_of_row[row] = unmatched;
   });
+  return found;
 }
 
 struct bidders {
@@ -95,11 +111,13 @@ KUHN_DEVICE bidders queue_free_rows(list_state<Problem>& all, call_site site = {
   return {all.close_queue(site), 0};
 }
 
-/// Raises the price of `col` by `rise`, and gives it to `row`. Returns the row that this frees.
+/// Gives `col` to `row`, which prefers it by `margin`. Returns the row that this frees.
 KUHN_DEVICE std::int32_t buy(const dual_state& state, std::int32_t row, std::int32_t col,
-                             double rise) {
-  state.v[col] -= rise;
-  state.u[row] += rise;
+                             double margin, const bidding_rules& terms) {
+  const double before = -state.v[col];
+  const double price = price_after_bid(before, before + margin, terms.cap, terms.epsilon);
+  state.v[col] = -price;
+  state.u[row] += price - before;
   const std::int32_t holder = state.row_of_col[col];
   state.replace(holder, row, col);
   return holder;
@@ -107,7 +125,7 @@ KUHN_DEVICE std::int32_t buy(const dual_state& state, std::int32_t row, std::int
 
 /// The queued rows bid. The losers and the evicted take their place.
 template <class Problem>
-KUHN_DEVICE bidders bid_once(list_state<Problem>& all, const bidding_terms& terms, bidders now) {
+KUHN_DEVICE bidders bid_once(list_state<Problem>& all, const bidding_rules& terms, bidders now) {
   KUHN_COUNT(bid_rounds, all.group.rank() == 0);
   const dual_state& state = all.state;
   const std::int32_t* const rows = all.state.queue.rows();
@@ -116,7 +134,7 @@ KUHN_DEVICE bidders bid_once(list_state<Problem>& all, const bidding_terms& term
   };
   const auto add = [&](two_lowest<double>& values, double cost, std::int32_t row,
                        std::int32_t col) {
-    values.add({value_of(cost, state.v[col], terms.noise, row, col),
+    values.add({value_of(cost, state.v[col], terms.epsilon, row, col),
                 free_first_rank(row, col, state.row_of_col[col])});
   };
   const auto bid = [&](const two_lowest<double>& values, std::int32_t row) {
@@ -148,8 +166,7 @@ KUHN_DEVICE bidders bid_once(list_state<Problem>& all, const bidding_terms& term
     }
     const double margin = all.margins[row];
     const bool wins = all.best_bid[col] == key_of(margin, row);
-    const std::int32_t loser =
-        wins ? buy(state, row, col, lesser(margin, terms.cap) + terms.epsilon) : row;
+    const std::int32_t loser = wins ? buy(state, row, col, margin, terms) : row;
     if (loser != unmatched) all.state.queue.push(loser);
   });
   bidders next = all.group.reduce(bidders{all.state.queue.close(all.group), waiting});
@@ -157,10 +174,11 @@ KUHN_DEVICE bidders bid_once(list_state<Problem>& all, const bidding_terms& term
   return next;
 }
 
-/// Rounds of bids, until most free rows wait. The last few bidders are left to one block.
+/// Rounds of bids, up to the queue's `last_turn`, until most free rows wait or exact bids stop
+/// paying. The last few bidders are left to one block.
 template <class Problem>
-KUHN_DEVICE bidders run_list_bids(list_state<Problem>& all, const bidding_terms& terms,
-                                  bidders now) {
+KUHN_DEVICE bidders run_list_bids(list_state<Problem>& all, const bidding_rules& terms,
+                                  std::uint32_t last_turn, bidders now) {
   struct handover {
     bidders left;
     std::uint32_t turn = 0;
@@ -168,15 +186,16 @@ KUHN_DEVICE bidders run_list_bids(list_state<Problem>& all, const bidding_terms&
     KUHN_DEVICE void merge(const handover& other) { *this = other.turn > turn ? other : *this; }
   };
   bool is_alone = false;
-  while (now.active > 0 && now.free() > terms.tolerated_free &&
-         all.state.queue.turn < terms.last_turn &&
+  while (now.active > 0 && now.free() > terms.tolerated_free && all.state.queue.turn < last_turn &&
          (terms.epsilon == 0 || now.waiting <= 2 * now.active)) {
     if (!is_alone && now.active <= all.allowed.lone_block_bidders) {
       is_alone = true;
       if (!all.group.go_alone()) break;
     }
     KUHN_COUNT(lone_bid_rounds, is_alone && all.group.rank() == 0);
+    const std::int32_t before = now.active;
     now = bid_once(all, terms, now);
+    if (terms.epsilon == 0 && !is_paying(before, now.active, all.allowed)) break;
   }
   if (!is_alone) return now;
   all.group.rejoin();

@@ -19,12 +19,20 @@ class list_search {
  public:
   KUHN_DEVICE explicit list_search(list_state<Problem>& all) : all_(all), state_(all.state) {}
 
+  /// One search. It places no row if one has no path, which makes its length infinite, or if lists
+  /// do not suit these costs.
+  KUHN_DEVICE search_progress run() {
+    const std::int32_t free_rows = start();
+    const double length = find_paths();
+    return {{free_rows, length < overflow_threshold ? augment(length) : 0}, rounds_, length};
+  }
+
+ private:
   /// Starts each row on its dummy column at the limit. Returns how many rows are free.
   KUHN_DEVICE std::int32_t start() {
     for_each_own(all_.group, state_.cols, [&](std::int32_t col) {
       const std::int32_t row = state_.row_of_col[col];
       const double distance = row == unmatched ? 0 : dummy_column(row);
-      state_.col_notes[col].claim = unclaimed;
       all_.trial_v[col] = state_.v[col];
       all_.labels[col] = distance - state_.v[col];
       segments(0)[col] = segments(1)[col] = {distance, col, true};
@@ -41,27 +49,27 @@ class list_search {
   KUHN_DEVICE double find_paths() {
     KUHN_COUNT(searches, all_.group.rank() == 0);
     // Far more than any search has needed: it only makes sure that rounding cannot keep one going.
-    const std::int64_t last_round = rounds_ + 4 * std::int64_t{state_.rows} + 1024;
+    const std::int32_t last_round = 4 * state_.rows + 1024;
     bool has_new_lists = false;
-    for (std::int32_t refreshes = 0;;) {
+    for (bool has_trials = false; rounds_ < last_round;) {
       const progress made = choose_steps();
       if (made.nearest_change <= made.length && made.nearest_change < infinity) {
         has_new_lists = false;
-        if (rounds_ > last_round || !sum_paths()) return not_a_number;
+        if (!sum_paths()) return not_a_number;
         continue;
       }
       if (has_new_lists) return made.length;
-      const std::int32_t doubtful = queue_doubtful_rows(made.length, refreshes > 0);
+      const std::int32_t doubtful = queue_doubtful_rows(made.length, has_trials);
       if (doubtful == 0) return made.length;
-      if (refreshes++ == all_.allowed.search_refreshes) return not_a_number;
       all_.refresh(doubtful, all_.trial_v, 0);
       all_.group.sync();
-      has_new_lists = true;
+      has_new_lists = has_trials = true;
     }
+    return not_a_number;
   }
 
-  /// Raises the prices by up to `length`, and takes one path from each tree.
-  KUHN_DEVICE void augment(double length) {
+  /// Raises the prices by up to `length`, and takes one path from each tree. Returns their number.
+  KUHN_DEVICE std::int32_t augment(double length) {
     for_each_own(all_.group, state_.rows, [&](std::int32_t row) {
       state_.note[row].root = no_path;
       if (all_.is_dropped(row)) return;
@@ -71,21 +79,18 @@ class list_search {
       claim_root(state_, row, col == unmatched ? unmatched : segments(passes_)[col].end);
     });
     all_.group.sync();
+    std::int32_t placed = 0;
     for_each_own(all_.group, state_.rows, [&](std::int32_t row) {
       if (!wins_root(state_, row)) return;
+      ++placed;
       for (; row != unmatched && all_.steps[row].col != unmatched; row = all_.steps[row].holder) {
-        KUHN_COUNT(path_steps, 1);
         state_.take(row, all_.steps[row].col);
       }
       if (row != unmatched) state_.drop(row);
     });
-    all_.group.sync();
+    return all_.group.sync_and_sum(placed);
   }
 
-  /// So far, over all searches. Each ends at a barrier.
-  KUHN_DEVICE std::int64_t passes() const { return passes_ + rounds_; }
-
- private:
   struct progress {
     double length = 0;
     double nearest_change = infinity;
@@ -151,7 +156,7 @@ class list_search {
 
   /// Joins segments until each reaches its root. Returns false if they never would.
   KUHN_DEVICE bool sum_paths() {
-    constexpr std::int32_t joined = schedule::joined_segments;
+    constexpr std::int32_t joined = joined_segments;
     ++passes_;
     for (std::int64_t reach = 1; reach <= state_.cols + 1; reach *= joined) {
       KUHN_COUNT(jumps, all_.group.rank() == 0);
@@ -197,7 +202,7 @@ class list_search {
   list_state<Problem>& all_;
   const dual_state& state_;
   std::uint32_t passes_ = 0;
-  std::int64_t rounds_ = 0;
+  std::int32_t rounds_ = 0;
 };
 
 }  // namespace kuhn::detail::gpu

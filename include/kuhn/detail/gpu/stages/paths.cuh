@@ -17,11 +17,19 @@ namespace kuhn::detail::gpu {
 /// since free columns only get fewer.
 template <class Group, class Source, class Line>
 KUHN_DEVICE void find_exits(Group& group, const solver_state<Line>& state, const Source& lines,
-                            bool is_first) {
+                            bool knows_exits) {
+  if (!knows_exits) {
+    for_each_own(group, state.cols, [&](std::int32_t col) {
+      const bool is_free = state.row_of_col[col] == unmatched;
+      state.price[col] =
+          is_free ? round_down<Line>(negated(state.v[col])) : static_cast<Line>(infinity);
+    });
+  }
   const auto is_stale = [&](std::int32_t row) {
     const row_note& own = state.note[row];
     if (own.mark == row_mark::dropped) return false;
-    return is_first || (own.exit_col != unmatched && state.row_of_col[own.exit_col] != unmatched);
+    return !knows_exits ||
+           (own.exit_col != unmatched && state.row_of_col[own.exit_col] != unmatched);
   };
   std::int32_t* const stale = state.queue.rows();
   const std::int32_t count = select_rows(
@@ -50,7 +58,7 @@ KUHN_DEVICE void find_exits(Group& group, const solver_state<Line>& state, const
 /// The largest magnitude among the rows' duals and finite distances.
 template <class Group>
 KUHN_DEVICE double largest_finite_state(Group& group, const dual_state& state) {
-  return largest_over_rows(group, state, [&](std::int32_t row) {
+  return largest_over(group, state.rows, [&](std::int32_t row) {
     const double distance = state.note[row].distance;
     return greater(::fabs(state.u[row]), distance < infinity ? distance : 0);
   });
@@ -101,9 +109,24 @@ KUHN_DEVICE bool wins_root(const dual_state& state, std::int32_t row) {
   return root >= 0 ? wins_claim(state, root, row) : root != no_path;
 }
 
+/// Moves `row` and the rows that it displaces along their path. Returns the last one if it has
+/// nowhere to go, and otherwise `unmatched`.
+template <class Line>
+KUHN_DEVICE std::int32_t follow_path(const solver_state<Line>& state, std::int32_t row) {
+  KUHN_ROLLED
+  while (row != unmatched && state.note[row].next_col != unmatched) {
+    const std::int32_t col = state.note[row].next_col;
+    state.price[col] = static_cast<Line>(infinity);
+    row = state.take(row, col);
+  }
+  return row;
+}
+
 struct augmented {
   std::int32_t free_before = 0;
   std::int32_t placed = 0;
+
+  KUHN_DEVICE std::int32_t left() const { return free_before - placed; }
 };
 
 /// Raises the prices by up to `length`, and takes one path from each tree. Ends at a barrier.
@@ -133,48 +156,44 @@ struct search_progress : augmented {
   double length = 0;
 };
 
-enum class paths_end : std::uint8_t { placed_all, dead_end, too_slow };
-
-/// Matches or drops every free row, of which there must be one, unless `is_too_slow(progress)`
-/// stops it first. Each search settles at least one row. Raises `peak` to the longest path.
-template <class Group, class Source, class Line, class Predicate>
-KUHN_DEVICE paths_end run_paths(Group& group, solver_state<Line>& state, const Source& lines,
-                                bool may_drop_rows, std::int32_t eager_passes, double& peak,
-                                Predicate is_too_slow) {
-  const auto start = [&](std::int32_t row) { start_path(state, row); };
+/// One search. It matches or drops at least one free row, unless none has a path.
+template <class Group, class Source, class Line>
+KUHN_DEVICE search_progress find_paths(Group& group, const solver_state<Line>& state,
+                                       const Source& lines, std::int32_t eager_passes,
+                                       bool knows_exits) {
   const auto free_distance = [&](std::int32_t row) {
     return state.is_free(row) ? state.note[row].distance : -infinity;
   };
-  KUHN_ROLLED
-  for (bool is_first = true;; is_first = false) {
-    find_exits(group, state, lines, is_first);
-    const search_result found = search(group, state, lines, eager_passes, start, free_distance);
-    double length = found.goal;
-    if (!is_smaller(length, infinity)) {
-      length = largest_over_rows(group, state, [&](std::int32_t row) {
-        return is_smaller(state.note[row].distance, infinity) ? free_distance(row) : -infinity;
-      });
-    }
-    if (!is_smaller(length, 0)) {
-      peak = larger(length, peak);
-      const search_progress made{augment(group, state, length), found.rounds, found.goal};
-      if (made.placed == made.free_before) return paths_end::placed_all;
-      if (is_too_slow(made)) return paths_end::too_slow;
-      continue;
-    }
-
-    // No free row has a path, unless its length overflowed: the peak tells the caller which.
-    const double largest = largest_finite_state(group, state);
-    peak = greater(largest, peak);
-    if (!may_drop_rows || state.limit < infinity || largest == infinity) return paths_end::dead_end;
-    // The matching cannot grow, and never shrinks. So whatever limit keeps the duals feasible picks
-    // the cheapest of the largest matchings, and no forbidden pair is ever given a price.
-    state.limit = largest_over_rows(group, state, [&](std::int32_t row) { return state.u[row]; });
-    if (!(state.limit > -infinity)) {
-      peak = infinity;
-      return paths_end::dead_end;
-    }
+  const auto note_offer = [&](std::int32_t row, std::int32_t position) {
+    const std::int32_t col = state.col_of_row[row];
+    const double price = state.note[row].distance - state.v[col];
+    state.offers[position] = {state.note[row].distance, price};
+    state.offered[position] = col;
+    state.offered_prices[position] = round_down<Line>(price);
+  };
+  const auto relax_rows = [&](std::int32_t count) {
+    const offered_columns<Line> offered{state.offered, state.offered_prices, count};
+    double farthest = -infinity;
+    const auto finish = [&](const row_minimum<Line>& found, std::int32_t row) {
+      relax(state, lines, offered, found, row);
+      if (is_below(farthest, free_distance(row))) farthest = free_distance(row);
+    };
+    row_reduce(group, lines, all_rows{state.rows}, offered, state.partials, finish);
+    return farthest;
+  };
+  find_exits(group, state, lines, knows_exits);
+  const double bound = largest_over(group, state.rows, [&](std::int32_t row) {
+    start_path(state, row);
+    return free_distance(row);
+  });
+  auto [length, rounds] = search(group, state, eager_passes, bound, false, note_offer, relax_rows);
+  if (!is_smaller(length, infinity)) {
+    length = largest_over(group, state.rows, [&](std::int32_t row) {
+      return is_smaller(state.note[row].distance, infinity) ? free_distance(row) : -infinity;
+    });
   }
+  if (is_smaller(length, 0)) return {};
+  return {augment(group, state, length), rounds, length};
 }
 
 }  // namespace kuhn::detail::gpu

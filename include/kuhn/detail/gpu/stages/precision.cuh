@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include <kuhn/detail/core/rounding_error.hpp>
-#include <kuhn/detail/gpu/stages/search.cuh>
+#include <kuhn/detail/gpu/solver_state.cuh>
 
 namespace kuhn::detail::gpu {
 
@@ -22,9 +22,11 @@ KUHN_DEVICE bool is_beyond_doubt(Group& group, const solver_state<Line>& state, 
   constexpr std::int32_t objection = 1 << 16;
   std::int32_t vote = 0;
   for_each_own(group, state.rows, [&](std::int32_t row) {
-    const std::int32_t col = state.col_of_row[row];
+    // Only costs that change during the solve can leave a row unmatched here.
+    const std::int32_t col = greater(state.col_of_row[row], 0);
+    if (state.col_of_row[row] == unmatched) vote |= objection;
     const Line own = ieee::magnitude(lines.at(row, col));
-    const Line first = ieee::magnitude(lines.at(0, state.col_of_row[0]));
+    const Line first = ieee::magnitude(lines.at(0, greater(state.col_of_row[0], 0)));
     // On the bits, since multiplying by a power of two only adds to the exponent.
     const std::int64_t size = bit_cast<std::int64_t>(ieee::to_double(own));
     const std::int64_t largest =
@@ -37,19 +39,6 @@ KUHN_DEVICE bool is_beyond_doubt(Group& group, const solver_state<Line>& state, 
   });
   const std::int32_t votes = group.sync_and_sum(vote, state.rows);
   return votes > 0 && votes < objection;
-}
-
-/// Whether the prices, which rose to `peak`, stayed near enough to the matched costs that none of
-/// those was rounded away. Dropped rows' duals count if `counts_limit`.
-template <class Line, class Group>
-KUHN_DEVICE bool kept_precision(Group& group, const dual_state& state, double peak, bool is_integer,
-                                bool counts_limit = true) {
-  const double largest_matched = largest_over_rows(group, state, [&](std::int32_t row) {
-    const std::int32_t col = state.col_of_row[row];
-    if (col == unmatched) return counts_limit ? ::fabs(state.u[row]) : 0;
-    return ::fabs(state.u[row] + state.v[col]);
-  });
-  return prices_kept_precision<Line>(peak, largest_matched, is_integer);
 }
 
 }  // namespace kuhn::detail::gpu

@@ -71,92 +71,53 @@ KUHN_DEVICE void relax(const dual_state& state, const Source& lines,
   });
 }
 
-/// The group's largest `value(row)`, or minus infinity. Ends at a barrier.
-template <class Group, class Value>
-KUHN_DEVICE double largest_over_rows(Group& group, const dual_state& state, Value value,
-                                     call_site site = {}) {
-  double largest = -infinity;
-  for_each_own(group, state.rows, [&](std::int32_t row) {
-    const double own = value(row);
-    if (is_below(largest, own)) largest = own;
-  });
-  return group.sync_and_max(largest, state.rows, site);
-}
-
 struct search_result {
-  /// The largest `goal(row)` at the end.
-  double goal;
+  /// The distance of the farthest line that wants a path.
+  double length;
   std::int32_t rounds;
 };
 
-/// `start(row)` gives a row its first distance, and queues it if it holds a column. The magnitude
-/// of the largest `goal(row)` is an upper bound, below which all distances are made exact.
+/// Makes every distance below `length` exact. In each round `note_offer(row, position)` lists the
+/// queued rows, and `relax(count)` tries them all and returns this thread's part in the new
+/// `length`. With `offers_unmatched`, the first round lists the unmatched rows too.
 ///
-/// Offering every improved column at once (Bellman-Ford) takes few rounds. Once each has been
-/// offered `eager_passes` times on average, going nearest first (Dijkstra) bounds the rest.
-template <class Group, class Source, class Line, class Start, class Goal>
-KUHN_DEVICE search_result search(Group& group, const solver_state<Line>& state, const Source& lines,
-                                 std::int32_t eager_passes, Start start, Goal goal) {
+/// Offering every improved row at once (Bellman-Ford) takes few rounds. Once each has been offered
+/// `eager_passes` times on average, going nearest first (Dijkstra) bounds the rest.
+template <class Group, class Line, class Offer, class Relax>
+KUHN_DEVICE search_result search(Group& group, const solver_state<Line>& state,
+                                 std::int32_t eager_passes, double length, bool offers_unmatched,
+                                 Offer note_offer, Relax relax) {
   KUHN_COUNT(searches, group.rank() == 0);
-  double largest_goal = largest_over_rows(group, state, [&](std::int32_t row) {
-    start(row);
-    return goal(row);
-  });
   std::int64_t eager_offers = std::int64_t{eager_passes} * state.rows;
   KUHN_ROLLED
   for (std::int32_t rounds = 0;; ++rounds) {
-    const double bound = magnitude_of(largest_goal);
     double reach = infinity;
     if (eager_offers <= 0) {
-      reach = magnitude_of(largest_over_rows(group, state, [&](std::int32_t row) {
+      reach = magnitude_of(largest_over(group, state.rows, [&](std::int32_t row) {
         return state.note[row].mark == row_mark::queued ? -state.note[row].distance : -infinity;
       }));
     }
     const auto is_offered = [&](std::int32_t row) {
       const row_note& own = state.note[row];
-      return own.mark == row_mark::queued && is_smaller(own.distance, bound) &&
+      if (offers_unmatched && state.col_of_row[row] == unmatched) return rounds == 0;
+      return own.mark == row_mark::queued && is_smaller(own.distance, length) &&
              !is_smaller(reach, own.distance);
     };
-    const auto list_offer = [&](std::int32_t row, std::int32_t position) {
-      const std::int32_t col = state.col_of_row[row];
-      const double price = state.note[row].distance - state.v[col];
-      state.note[row].mark = row_mark::none;
-      state.offers[position] = {state.note[row].distance, price};
-      state.offered_cols[position] = col;
-      state.offered_prices[position] = round_down<Line>(price);
-    };
-    const offered_columns<Line> offered{state.offered_cols, state.offered_prices,
-                                        select_rows(group, state, is_offered, list_offer)};
-    if (offered.count == 0) return {largest_goal, rounds};
-    for_each_own(group, padded(offered.count) - offered.count, [&](std::int32_t spare) {
-      state.offered_cols[offered.count + spare] = 0;
-      state.offered_prices[offered.count + spare] = static_cast<Line>(infinity);
+    const std::int32_t count =
+        select_rows(group, state, is_offered, [&](std::int32_t row, std::int32_t position) {
+          if (state.note[row].mark == row_mark::queued) state.note[row].mark = row_mark::none;
+          note_offer(row, position);
+        });
+    if (count == 0) return {length, rounds};
+    for_each_own(group, padded(count) - count, [&](std::int32_t spare) {
+      state.offered[count + spare] = 0;
+      state.offered_prices[count + spare] = static_cast<Line>(infinity);
     });
     group.sync();
     KUHN_COUNT(search_rounds, group.rank() == 0);
-    eager_offers -= offered.count;
-
-    double own_goal = -infinity;
-    const auto finish = [&](const row_minimum<Line>& found, std::int32_t row) {
-      relax(state, lines, offered, found, row);
-      if (is_below(own_goal, goal(row))) own_goal = goal(row);
-    };
-    row_reduce(group, lines, all_rows{state.rows}, offered, state.partials, finish);
-    largest_goal = group.sync_and_max(own_goal, state.rows);
+    eager_offers -= count;
+    length = group.sync_and_max(relax(count), offers_unmatched ? group.size() : state.rows);
   }
-}
-
-/// Moves `row` and the rows that it displaces along their path. Returns the last one if it has
-/// nowhere to go, and otherwise `unmatched`.
-template <class Line>
-KUHN_DEVICE std::int32_t follow_path(const solver_state<Line>& state, std::int32_t row) {
-  KUHN_ROLLED
-  while (row != unmatched && state.note[row].next_col != unmatched) {
-    const std::int32_t col = state.note[row].next_col;
-    state.price[col] = static_cast<Line>(infinity);
-    row = state.take(row, col);
-  }
-  return row;
 }
 
 }  // namespace kuhn::detail::gpu

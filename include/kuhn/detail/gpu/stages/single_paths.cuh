@@ -97,16 +97,8 @@ class single_path {
     if (quitter != unmatched) {
       col = state_.col_of_row[quitter];
       state_.drop(quitter);
-    } else {
-      state_.price[col] = static_cast<Line>(infinity);
     }
-    KUHN_ROLLED
-    while (col != unmatched) {
-      const std::int32_t row = state_.col_notes[col].previous_row;
-      const std::int32_t left = state_.col_of_row[row];
-      state_.replace(unmatched, row, col);
-      col = left;
-    }
+    follow_previous_rows(state_, col);
   }
 
   Group& group_;
@@ -126,7 +118,7 @@ KUHN_DEVICE bool run_single_paths(Group& group, const solver_state<Line>& state,
   group.sync();
   single_path<Group, Source> path(group, state, lines);
   // The pace is judged as if there had been one short path already.
-  std::int32_t steps = schedule::short_path_steps;
+  std::int32_t steps = overhead_steps;
   KUHN_ROLLED
   for (std::int32_t done = 0; done < count; ++done) {
     const std::int32_t left = count - done;
