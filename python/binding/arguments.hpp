@@ -51,7 +51,7 @@ struct settings {
   void require_hint_fits(const nb::tuple& batch, std::int64_t rows, std::int64_t cols) const;
 };
 
-/// From a tuple in the order of `Settings` in _host.pyi.
+/// From a tuple in the order of `Settings` in _settings.py.
 settings read_settings(const nb::tuple& values);
 
 /// One size for each problem, or none. Those in a `ForeignArray` lie beside the costs and are not

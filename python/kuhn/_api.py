@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 from numpy import ndarray
 
 from kuhn import _host
+from kuhn._settings import Settings
 from kuhn._solution import Solution
 
 if TYPE_CHECKING:
@@ -135,7 +136,8 @@ def assign(
         threads: How many threads a solve on the host may use.
         progress: Show a bar on standard error during a solve on the host.
     """
-    settings: _host.Settings = (
+    # In the order of `Settings`. Making one would add a quarter to a small call on a NumPy array.
+    settings: tuple[Any, ...] = (
         maximize,
         cost_limit,
         partial,
@@ -150,9 +152,8 @@ def assign(
     if type(cost) is not ndarray:
         is_list = isinstance(cost, (list, tuple)) and cost and getattr(cost[0], "ndim", 0) == 2
         if framework := framework_of(cost[0] if is_list else cost):
-            return Solution(
-                framework.assign(cost, row_counts, col_counts, layout, max_cols, settings)
-            )
+            named = Settings(*settings)
+            return Solution(framework.assign(cost, row_counts, col_counts, layout, max_cols, named))
     return Solution(_host.assign(cost, row_counts, col_counts, layout, max_cols, settings, None))
 
 
@@ -177,12 +178,13 @@ def match_points(
     `x` is `[..., rows, dimensions]` and `y` is `[..., cols, dimensions]`. In a padded batch,
     `x_counts` and `y_counts` give each cloud's size. The other arguments are `assign`'s.
     """
-    settings: _host.Settings
+    settings: tuple[Any, ...]  # As in `assign`.
     settings = (maximize, cost_limit, partial, nan_is_forbidden, False, method, threads, progress)
     if warm_start is not None:
         settings += _duals_of(warm_start)
     if framework := framework_of(x) or framework_of(y):
-        return Solution(framework.match_points(x, y, x_counts, y_counts, metric, settings))
+        named = Settings(*settings)
+        return Solution(framework.match_points(x, y, x_counts, y_counts, metric, named))
     return Solution(_host.match_points(x, y, x_counts, y_counts, metric, settings, None))
 
 

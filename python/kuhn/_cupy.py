@@ -11,6 +11,7 @@ import cupy
 import numpy as np
 
 from kuhn import _device, _host, _inputs
+from kuhn._settings import Settings, with_hint
 from kuhn._solution import Outputs
 
 _DTYPES = {
@@ -54,12 +55,9 @@ def _describe_counts(name: str, counts: Any, costs: Any) -> Any:
     return _describe(name, counts if costs.ndim > 2 else counts.reshape(-1))
 
 
-def _describe_hint(settings: _host.Settings, costs: Any) -> _host.Settings:
-    def describe(duals: Any) -> _host.ForeignArray:
-        _device.require_alike("warm_start and the costs", (duals, costs), cupy.ndarray)
-        return _describe("warm_start", duals.astype(np.float64, order="C", copy=False))
-
-    return _device.with_hint(settings, describe) if len(settings) > _device.HINT else settings
+def _describe_duals(costs: Any, duals: Any) -> _host.ForeignArray:
+    _device.require_alike("warm_start and the costs", (duals, costs), cupy.ndarray)
+    return _describe("warm_start", duals.astype(np.float64, order="C", copy=False))
 
 
 def _allocate(shape: tuple[int, ...], code: int) -> tuple[Any, int]:
@@ -121,7 +119,7 @@ def assign(
     col_counts: Any,
     layout: str,
     max_cols: int | None,
-    settings: _host.Settings,
+    settings: Settings,
 ) -> Outputs:
     first = cost if isinstance(cost, cupy.ndarray) else cost[0]
     with _enqueuing(first) as context:
@@ -133,14 +131,15 @@ def assign(
             described = [_describe("cost", matrix) for matrix in _in_common_type(cost)]
         rows = _describe_counts("row_counts", row_counts, first)
         cols = _describe_counts("col_counts", col_counts, first)
+        settings = with_hint(settings, _describe_duals, first)
         memory, places = _device.back_end().assign(
-            described, rows, cols, layout, max_cols, _describe_hint(settings, first), context
+            described, rows, cols, layout, max_cols, settings, context
         )
     return _Outputs(memory, places, _view)
 
 
 def match_points(
-    x: Any, y: Any, x_counts: Any, y_counts: Any, metric: str, settings: _host.Settings
+    x: Any, y: Any, x_counts: Any, y_counts: Any, metric: str, settings: Settings
 ) -> Outputs:
     _device.require_alike("x and y", (x, y), cupy.ndarray)
     kinds = {x.dtype.kind, y.dtype.kind}
@@ -161,7 +160,7 @@ def match_points(
             _describe_counts("x_counts", x_counts, x),
             _describe_counts("y_counts", y_counts, y),
             metric,
-            _describe_hint(settings, x),
+            with_hint(settings, _describe_duals, x),
             context,
         )
     return _Outputs(memory, places, _view)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from kuhn import _host
+from kuhn._settings import Settings
 from kuhn._solution import PAIR_COL, PAIR_ROW, STATUS, Outputs
 
 _NO_CUDA = """\
@@ -19,9 +20,6 @@ Or move the costs to the CPU first."""
 # A workspace that shares the outputs' allocation is not freed until they are. Programs collect
 # solutions, so a workspace above this size gets an allocation of its own.
 MOST_PACKED_BYTES = 1 << 20
-
-# Where a warm start's two arrays begin in `_host.Settings`.
-HINT = 8
 
 
 @functools.cache
@@ -57,8 +55,7 @@ class PackedOutputs:
 def pairs_as_scipy(solve: Callable[..., Outputs], cost: Any, maximize: bool) -> tuple[Any, Any]:
     """`linear_sum_assignment` through a framework's `assign`. It waits for the status alone."""
     _host.require_matrix_as_scipy(cost.ndim)
-    settings = (maximize, None, False, False, False, "automatic", 1, False)
-    outputs = solve(cost, None, None, "padded", None, settings)
+    outputs = solve(cost, None, None, "padded", None, Settings(maximize=maximize))
     _host.raise_as_scipy(outputs[STATUS].item())
     return outputs[PAIR_ROW], outputs[PAIR_COL]
 
@@ -85,11 +82,6 @@ def require_alike(names: str, arrays: Any, array_type: type[Any]) -> None:
     for array in arrays:
         if array.device != device:
             raise ValueError(f"{names} must be on one device, not on {device} and {array.device}")
-
-
-def with_hint(settings: _host.Settings, convert: Callable[[Any], Any]) -> _host.Settings:
-    """`settings`, with each array of its warm start converted."""
-    return (*settings[:HINT], *[convert(duals) for duals in settings[HINT:]])
 
 
 def require_count_shape(name: str, shape: tuple[int, ...], batch: tuple[int, ...]) -> None:

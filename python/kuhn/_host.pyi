@@ -4,9 +4,8 @@ from typing import Any, Literal, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-# maximize, cost_limit, partial, nan_is_forbidden, offset_pair_cols, method, threads, progress,
-# and only for a warm start, the row duals and the column duals
-Settings: TypeAlias = tuple[Any, ...]
+# A `kuhn._settings.Settings`, or a plain tuple in its order, which may leave out the warm start.
+_Settings: TypeAlias = tuple[Any, ...]
 
 _Results = TypeVar("_Results")
 
@@ -42,7 +41,7 @@ def assign(
     col_counts: object,
     layout: str,
     max_cols: int | None,
-    settings: Settings,
+    settings: _Settings,
     context: None,
     /,
 ) -> Outputs: ...
@@ -52,7 +51,7 @@ def match_points(
     x_counts: object,
     y_counts: object,
     metric: str,
-    settings: Settings,
+    settings: _Settings,
     context: None,
     /,
 ) -> Outputs: ...
@@ -62,7 +61,7 @@ def match_detections(
     targets: tuple[ForeignArray, ForeignArray, object],
     cost: tuple[bool, float, float, float, float, float, int, int],
     allocate: Callable[[int, int], tuple[_Results, tuple[int, ...], int]],
-    settings: Settings,
+    settings: _Settings,
     context: None,
     /,
 ) -> _Results:

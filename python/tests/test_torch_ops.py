@@ -10,6 +10,7 @@ from torch._dynamo.testing import CompileCounterWithBackend
 from torch.fx.experimental.proxy_tensor import make_fx
 
 import kuhn
+from kuhn._settings import Settings
 
 
 def outputs(solution):
@@ -141,3 +142,10 @@ def test_meta_tensors_give_shapes(call):
     expected = call(tensor(3, 5, 7), COUNTS)
     actual = call(tensor(3, 5, 7).to("meta"), COUNTS.to("meta"))
     assert [(t.shape, t.dtype) for t in actual] == [(t.shape, t.dtype) for t in expected]
+
+
+@pytest.mark.parametrize("name", ["assign", "match_points"])
+def test_an_op_ends_with_the_settings_in_their_order(name):
+    kuhn.assign(torch.ones(1, 1))  # Registers the ops.
+    names = tuple(each.name for each in getattr(torch.ops.kuhn, name).default._schema.arguments)
+    assert names[-len(Settings._fields) :] == Settings._fields

@@ -11,7 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from kuhn import _device, _host, _inputs
+from kuhn import _device, _inputs
+from kuhn._settings import Settings, changed
 from kuhn._solution import Outputs
 from kuhn._torch import eager, gradient, ops
 
@@ -34,7 +35,7 @@ def assign(
     col_counts: Any,
     layout: str,
     max_cols: int | None,
-    settings: _host.Settings,
+    settings: Settings,
 ) -> Outputs:
     if isinstance(cost, Tensor):
         tensors = [cost]
@@ -46,14 +47,14 @@ def assign(
         return solve(cost, row_counts, col_counts, layout, max_cols, settings)
 
     # Only the solver knows where a block's columns start without a copy from the host.
-    is_offset = settings[4]
-    settings = (*settings[:4], is_offset or layout != "padded", *settings[5:])
+    is_offset = settings.offset_pair_cols
+    settings = changed(settings, offset_pair_cols=is_offset or layout != "padded")
     outputs = solve(cost, row_counts, col_counts, layout, max_cols, settings)
     return gradient.of_costs(outputs, cost, layout, is_offset)
 
 
 def match_points(
-    x: Tensor, y: Tensor, x_counts: Any, y_counts: Any, metric: str, settings: _host.Settings
+    x: Tensor, y: Tensor, x_counts: Any, y_counts: Any, metric: str, settings: Settings
 ) -> Outputs:
     _device.require_alike("x and y", (x, y), Tensor)
     if x.is_complex() or y.is_complex():
@@ -61,10 +62,11 @@ def match_points(
     is_narrow = all(cloud.is_floating_point() and cloud.dtype != torch.float64 for cloud in (x, y))
     dtype = torch.float32 if is_narrow else torch.float64
     is_traced = ops.is_needed((x, y))
-    if not is_traced and (x.dtype != dtype or y.dtype != dtype):
-        _device.require_cloud_sizes(x, y)
-    # 64-bit integers would be rounded.
-    x, y = (cloud if cloud.dtype in _WIDE_INTEGERS else cloud.to(dtype) for cloud in (x, y))
+    if x.dtype != dtype or y.dtype != dtype:
+        if not is_traced:
+            _device.require_cloud_sizes(x, y)
+        # 64-bit integers would be rounded.
+        x, y = (cloud if cloud.dtype in _WIDE_INTEGERS else cloud.to(dtype) for cloud in (x, y))
     solve = ops.match_points if is_traced else eager.match_points
     outputs = solve(x, y, x_counts, y_counts, metric, settings)
     floating = [cloud for cloud in (x, y) if cloud.is_floating_point()]

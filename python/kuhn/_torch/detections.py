@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from kuhn import _device, _host
+from kuhn._settings import Settings
 from kuhn._torch import batching, eager, ops
 
 # `[layer, image, query, target]` by slot; valid; status; has_bad_query
@@ -89,7 +90,7 @@ def _run(
         ),
         tuple(cost),
         functools.partial(_allocate_packed if is_packed else _allocate_each, labels, problems),
-        (False, None, False, False, is_offset, "automatic", threads or torch.get_num_threads(), 0),
+        Settings(offset_pair_cols=is_offset, threads=threads or torch.get_num_threads()),
     )
     results: Results
     if labels.is_cpu:

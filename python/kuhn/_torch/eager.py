@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from kuhn import _device, _host
+from kuhn._settings import Settings, with_hint
 from kuhn._solution import OUTPUT_COUNT, Outputs
 
 _DTYPES: list[torch.dtype] = [getattr(torch, name) for name in _host.DTYPE_NAMES]
@@ -69,14 +70,11 @@ def hint_beside(costs: Tensor, duals: Any) -> Tensor:
     return tensor.detach()
 
 
-def _describe_hint(settings: _host.Settings, costs: Tensor) -> _host.Settings:
-    def as_doubles(duals: Any) -> _host.ForeignArray:
-        return describe("warm_start", hint_beside(costs, duals).double().contiguous())
-
-    return _device.with_hint(settings, as_doubles)
+def _describe_duals(costs: Tensor, duals: Any) -> _host.ForeignArray:
+    return describe("warm_start", hint_beside(costs, duals).double().contiguous())
 
 
-def solve(source: str, like: Tensor, *arguments: Any, separately: bool = False) -> Outputs:
+def solve(source: str, like: Tensor, arguments: tuple[Any, ...], separately: bool) -> Outputs:
     """Call the binding's function `source` on the back end of `like`'s device.
 
     With `separately`, the result is a tuple of tensors that share no memory, as an op's must be.
@@ -107,7 +105,7 @@ def assign(
     col_counts: Any,
     layout: str,
     max_cols: int | None,
-    settings: _host.Settings,
+    settings: Settings,
     separately: bool = False,
 ) -> Outputs:
     described: object
@@ -119,10 +117,9 @@ def assign(
         row_counts = describe_counts("row_counts", row_counts, like)
     if col_counts is not None:
         col_counts = describe_counts("col_counts", col_counts, like)
-    if len(settings) > _device.HINT:
-        settings = _describe_hint(settings, like)
+    settings = with_hint(settings, _describe_duals, like)
     arguments = (described, row_counts, col_counts, layout, max_cols, settings)
-    return solve("assign", like, *arguments, separately=separately)
+    return solve("assign", like, arguments, separately)
 
 
 def match_points(
@@ -131,14 +128,13 @@ def match_points(
     x_counts: Any,
     y_counts: Any,
     metric: str,
-    settings: _host.Settings,
+    settings: Settings,
     separately: bool = False,
 ) -> Outputs:
     clouds = describe("x", x), describe("y", y)
     counts = describe_counts("x_counts", x_counts, x), describe_counts("y_counts", y_counts, y)
-    if len(settings) > _device.HINT:
-        settings = _describe_hint(settings, x)
-    return solve("match_points", x, *clouds, *counts, metric, settings, separately=separately)
+    settings = with_hint(settings, _describe_duals, x)
+    return solve("match_points", x, (*clouds, *counts, metric, settings), separately)
 
 
 def linear_sum_assignment(

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 
 from kuhn import _device, _host, _inputs
+from kuhn._settings import Settings, with_hint
 from kuhn._solution import OUTPUT_COUNT, Outputs
 from kuhn._torch import batching, eager
 
@@ -20,7 +21,7 @@ _library = torch.library.Library("kuhn", "FRAGMENT")
 _is_jit_tracing = getattr(torch._C, "_is_tracing", lambda: False)
 
 # How a solve's schema ends. There are no unions, so counts come either as tensors beside the costs
-# or as lists. The settings follow, in the order of `_host.Settings`. What was added after release
+# or as lists. The settings follow, in the order of `Settings`. What was added after release
 # 0.1.0 has a default, so that programs exported then still run.
 SOLVE_SCHEMA = (
     "Tensor? row_counts, Tensor? col_counts, SymInt[]? row_list, SymInt[]? col_list, "
@@ -106,12 +107,12 @@ def _slots(problems: int, rows: int, cols: int, counts: Sequence[Any]) -> int:
     return batching.count_slots(problems, rows, cols, *([None, None] if is_padded else counts[2:]))
 
 
-def _as_arguments(settings: _host.Settings, costs: Tensor) -> _host.Settings:
+def _as_arguments(settings: Settings, costs: Tensor) -> Settings:
     """`settings` as an op takes them. Its schema turns an integer limit into a float unasked."""
-    limit = settings[1]
+    limit = settings.cost_limit
     if isinstance(limit, (int, np.integer)) and abs(limit) > _inputs.FIRST_GAP:
         _inputs.require_exact("cost_limit", limit)
-    return _device.with_hint(settings, lambda duals: eager.hint_beside(costs, duals))
+    return with_hint(settings, eager.hint_beside, costs)
 
 
 def assign(
@@ -120,7 +121,7 @@ def assign(
     col_counts: Any,
     layout: str,
     max_cols: int | None,
-    settings: _host.Settings,
+    settings: Settings,
 ) -> Outputs:
     costs = [matrix.detach() for matrix in (cost if isinstance(cost, list) else [cost])]
     counts = split_counts(("row_counts", "col_counts"), (row_counts, col_counts), costs[0])
@@ -138,7 +139,7 @@ def _run_assign(
     _device.require_alike("the matrices in cost", costs, Tensor)
     row_counts, col_counts = join_counts(rest)
     cost = costs if is_list else costs[0]
-    return eager.assign(cost, row_counts, col_counts, layout, max_cols, rest[4:], True)
+    return eager.assign(cost, row_counts, col_counts, layout, max_cols, Settings(*rest[4:]), True)
 
 
 def _fake_assign(
@@ -176,8 +177,7 @@ def _map_settings(size: int, dims: Sequence[Any], settings: Sequence[Any]) -> li
 def _map_assign(info: Any, dims: Sequence[Any], *arguments: Any) -> Any:
     costs, is_list, layout, max_cols, *rest = arguments
     op, size, settings = torch.ops.kuhn.assign.default, info.batch_size, rest[4:]
-    is_offset = settings[4]
-    if is_list or layout != "padded" or is_offset:
+    if is_list or layout != "padded" or Settings(*settings).offset_pair_cols:
         return batching.map_in_turn(op, size, dims, arguments)
     cost = batching.mapped_first(costs[0], dims[0][0], size)
     counts = batching.merge_counts(size, dims[4:], rest[:4])
@@ -186,7 +186,7 @@ def _map_assign(info: Any, dims: Sequence[Any], *arguments: Any) -> Any:
 
 
 def match_points(
-    x: Tensor, y: Tensor, x_counts: Any, y_counts: Any, metric: str, settings: _host.Settings
+    x: Tensor, y: Tensor, x_counts: Any, y_counts: Any, metric: str, settings: Settings
 ) -> Outputs:
     counts = split_counts(("x_counts", "y_counts"), (x_counts, y_counts), x)
     settings = _as_arguments(settings, x)
@@ -199,7 +199,7 @@ def match_points(
 def _run_match_points(x: Tensor, y: Tensor, metric: str, *rest: Any) -> Outputs:
     _device.require_alike("x and y", (x, y), Tensor)
     x_counts, y_counts = join_counts(rest)
-    return eager.match_points(x, y, x_counts, y_counts, metric, rest[4:], True)
+    return eager.match_points(x, y, x_counts, y_counts, metric, Settings(*rest[4:]), True)
 
 
 def _fake_match_points(x: Tensor, y: Tensor, _metric: str, *rest: Any) -> Outputs:
