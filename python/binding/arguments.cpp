@@ -30,6 +30,11 @@ array read_array(const char* name, nb::handle value, std::optional<double> maske
   }
 }
 
+bool is_small_integer(nb::handle value) {
+  std::int64_t integer = 0;
+  return nb::try_cast(value, integer) && !skips_integers(static_cast<double>(integer));
+}
+
 nb::tuple shape_of(const array& values) {
   nb::list sizes(values.batch);
   if (values.rank >= 2) sizes.append(values.rows);
@@ -68,9 +73,9 @@ double read_real(const char* name, nb::handle value) {
 }
 
 double read_cost_limit(nb::handle value) {
-  const double limit = read_real("cost_limit", value);
-  if (skips_integers(limit) && !PyFloat_Check(value.ptr())) require_exact("cost_limit", value);
-  return limit;
+  // First, since an integer can be too large for any double.
+  if (PyIndex_Check(value.ptr()) && !is_small_integer(value)) require_exact("cost_limit", value);
+  return read_real("cost_limit", value);
 }
 
 std::int64_t read_integer(const char* name, nb::handle value, std::int64_t low, std::int64_t high) {

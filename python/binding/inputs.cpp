@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "numpy.hpp"
 
@@ -18,7 +19,8 @@ struct hazards {
   bool may_hide_mask = false;
   bool may_hold_integers = false;
 
-  void search(nb::handle value, int depth) {
+  /// `is_whole` says that `value` is the input itself, and no part of a list.
+  void search(nb::handle value, int depth, bool is_whole) {
     PyObject* const object = value.ptr();
     if (PyFloat_CheckExact(object)) return;
     if (PyLong_Check(object)) {
@@ -26,24 +28,39 @@ struct hazards {
     } else if (is_sequence(value)) {
       // Anything deeper is ragged, and NumPy refuses it.
       for (Py_ssize_t at = 0; depth > 0 && at < PySequence_Fast_GET_SIZE(object); ++at) {
-        search(PySequence_Fast_GET_ITEM(object, at), depth - 1);
+        search(PySequence_Fast_GET_ITEM(object, at), depth - 1, false);
       }
     } else if (numpy::is_plain(value)) {
       may_hold_integers |= !numpy::is_floating(value);
     } else {
-      may_hold_integers = true;
+      // Of the objects that convert themselves, only a data frame joins columns of several types.
+      may_hold_integers |= !is_whole || nb::hasattr(value, "columns");
       // A masked array is a subclass, and a container such as a deque could have masked rows.
       may_hide_mask |= numpy::rank_of(value).has_value() || !nb::hasattr(value, "ndim");
     }
   }
 };
 
-/// Whether `values`, which are contiguous, reach the doubles that skip some integers.
+/// Whether `values` reach the doubles that skip some integers.
 bool may_be_rounded(const array& values) {
-  if (values.type != dtype::float64) return false;
-  const auto* const first = static_cast<const double*>(values.data);
-  return std::any_of(first, first + values.size(),
-                     [](double value) { return std::isfinite(value) && skips_integers(value); });
+  if (values.type != dtype::float64 || values.is_empty()) return false;
+  // Follows the order in memory, which for a data frame is by columns.
+  struct axis {
+    std::int64_t size, step;
+  };
+  axis outer{values.rows, values.steps.row}, inner{values.cols, values.steps.col};
+  if (outer.step < inner.step) std::swap(outer, inner);
+  for (std::int64_t problem = 0; problem < values.count; ++problem) {
+    const double* const matrix =
+        static_cast<const double*>(values.data) + problem * values.steps.problem;
+    for (std::int64_t line = 0; line < outer.size; ++line) {
+      for (std::int64_t at = 0; at < inner.size; ++at) {
+        const double value = matrix[line * outer.step + at * inner.step];
+        if (skips_integers(value) && std::isfinite(value)) return true;
+      }
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -89,11 +106,11 @@ array read_input(const char* name, nb::handle value, std::optional<double> maske
   if (const array* foreign = as_foreign(value)) return *foreign;
 
   hazards found;
-  found.search(value, std::min(sizes.rank, most_axes));
+  found.search(value, std::min(sizes.rank, most_axes), true);
   if (!found.may_hide_mask) {
     std::optional<array> plain = numpy::read(value);
     if (plain) require_size(plain->rows, plain->cols);
-    if (plain && !(is_sequence(value) && found.may_hold_integers && may_be_rounded(*plain))) {
+    if (plain && !(found.may_hold_integers && may_be_rounded(*plain))) {
       return std::move(*plain);
     }
   }

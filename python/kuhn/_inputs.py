@@ -119,8 +119,10 @@ def _require_safe_cast(dtype: np.dtype[Any]) -> None:
 
 def _to_numbers(name: str, source: Any, is_forced: bool) -> NDArray[Any]:
     values = np.asarray(source)
+    # A data frame joins its columns in one type, even when it is asked for objects.
+    is_frame = hasattr(source, "columns") and hasattr(source, "astype")
     if np.can_cast(values.dtype, np.float64) and values.dtype.type is not np.longdouble:
-        may_be_rounded = _is_nested(source) and values.dtype == np.float64
+        may_be_rounded = (is_frame or _is_nested(source)) and values.dtype == np.float64
         if not may_be_rounded or _large_entries(values).size == 0:
             return values
     elif isinstance(source, np.ndarray) and not is_forced:
@@ -130,7 +132,7 @@ def _to_numbers(name: str, source: Any, is_forced: bool) -> NDArray[Any]:
         if hasattr(part, "ndim") and (dtype := np.asarray(part).dtype).kind in "cmMV":
             _require_safe_cast(dtype)
 
-    entries = np.asarray(source, dtype=object)
+    entries = np.asarray(source.astype(object) if is_frame else source, dtype=object)
     integers = [each for each in map(_as_integer, entries.flat) if each is not None]
     if integers and len(integers) == entries.size:
         for limits in (np.iinfo(np.int64), np.iinfo(np.uint64)):

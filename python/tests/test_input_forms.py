@@ -3,6 +3,7 @@
 from collections import deque
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse
 import torch
@@ -74,6 +75,7 @@ def test_an_integer_is_never_rounded(solve):
         [[10**400, 1], [1, 2]],
         [[np.int64(2**53 + 1), 0.5], [0, 0]],
         [NEAR_TIES[0], COST[0]],
+        pd.DataFrame({"wide": NEAR_TIES[0], "real": COST[0]}),
         np.ma.array(NEAR_TIES, mask=[[1, 0], [0, 0]]),
     ):
         with pytest.raises(ValueError, match=r"has the integer \d+, .* would round it"):
@@ -100,7 +102,7 @@ def test_traced_calls_round_no_integer():
 
 @pytest.mark.parametrize("solve", [kuhn.assign, kuhn.lapjv])
 def test_an_integer_limit_is_never_rounded(solve):
-    for limit in (2**53 + 1, np.int64(2**60 + 1), torch.tensor(-(2**60) - 1)):
+    for limit in (2**53 + 1, 10**400, np.int64(2**60 + 1), torch.tensor(-(2**60) - 1)):
         with pytest.raises(ValueError, match="cost_limit has the integer"):
             solve(NEAR_TIES, cost_limit=limit)
     assert kuhn.lapjv(NEAR_TIES - 1, cost_limit=2**60)[1].tolist() == [1, 0]
