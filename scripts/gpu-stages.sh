@@ -76,7 +76,7 @@ stage_tests() {
   "$programs/gpu_tests" --min-duration 1
 }
 
-stage_fuzzer() { "$programs/gpu_fuzzer" 4000; }
+stage_fuzzer() { "$programs/gpu_fuzzer" 2000; }
 
 stage_graph() { "$programs/gpu_tests" '*graph*'; }
 

@@ -1,5 +1,7 @@
 #include "device/runtime.cuh"
 
+#include <algorithm>
+
 #include <kuhn/detail/gpu/dispatch/runtime.cuh>
 
 #include "device/own_kernel.hpp"
@@ -14,8 +16,8 @@ using detail::gpu::device_scope;
 namespace {
 
 /// Sends small problems down the paths of large ones.
-tuning random_tuning(std::uint32_t seed) {
-  dice random(seed);
+tuning random_tuning(const job& call) {
+  dice random(call.tuning_seed);
   tuning numbers;
   numbers.small_group_costs = random.one_of({0, 0, 128, 512});
   numbers.block_threads = random.one_of({32, 32, 32, 64, 128});
@@ -26,10 +28,13 @@ tuning random_tuning(std::uint32_t seed) {
   numbers.budgets.steps_per_search = random.one_of<std::int16_t>({0, 4, 32, 1000});
   numbers.budgets.eager_passes = random.one_of<std::int8_t>({0, 1, 24, 24});
   if (random.chance(0.5)) numbers.budgets.search_rounds = 0;
-  if (random.chance(0.25)) {
+  if (random.chance(0.35)) {
     numbers.multi_block_rows = 0;
-    numbers.multi_block_costs_per_block = random.one_of({64, 1 << 14});
     numbers.budgets.lone_block_bidders = random.one_of<std::int16_t>({6, 256});
+    // A few blocks on a problem of any size, since the sanitizers get only small ones.
+    const std::size_t costs = call.problems.empty() ? 0 : call.problems[0].costs.values.size();
+    numbers.multi_block_costs_per_block =
+        std::max(static_cast<int>(costs) / random.one_of({1, 2, 3, 5}), 16);
   }
   return numbers;
 }
@@ -79,7 +84,7 @@ result solve(const job& call) {
     }
   }
   const scoped_tuning tuned(call.tuning_seed == 0 ? detail::gpu::active_tuning
-                                                  : random_tuning(call.tuning_seed));
+                                                  : random_tuning(call));
   return solve_once(call, inputs(call));
 }
 

@@ -14,7 +14,7 @@ target_compile_options(kuhn_emulated_tests PRIVATE -O0)
 
 set(sources BACKEND ${device_backend_sources} BUILT_TESTS kuhn_emulated_tests)
 kuhn_add_programs(emulated ${sources} LINK kuhn_emulation)
-kuhn_register_tests(emulated emulated 700)
+kuhn_register_tests(emulated emulated 400 1 160)
 
 if(KUHN_TEST_SANITIZERS)
   include(sanitizers.cmake)

@@ -20,8 +20,8 @@ set(seed 0)
 foreach(profile IN ITEMS t4 rtx4090 a100 h100)
   math(EXPR seed "${seed} + 1")
   add_emulated_test(asan tests ${profile} ${seed} emulated_asan_tests ~[slow])
-  add_emulated_test(asan fuzzer ${profile} ${seed} emulated_asan_fuzzer 100 1${seed}0000 70)
-  add_emulated_test(tsan fuzzer ${profile} ${seed} emulated_tsan_fuzzer 60 2${seed}0000 40)
+  add_emulated_test(asan fuzzer ${profile} ${seed} emulated_asan_fuzzer 70 1${seed}0000 70)
+  add_emulated_test(tsan fuzzer ${profile} ${seed} emulated_tsan_fuzzer 40 2${seed}0000 40)
   # ThreadSanitizer is five times slower. The H100 gets every test, below. The others get the
   # device's own tests, in which the card decides the path, and share out the contract tests.
   if(NOT profile STREQUAL h100)

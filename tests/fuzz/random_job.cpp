@@ -18,12 +18,12 @@ struct batch_size {
 
 batch_size draw_size(dice& random, int largest_side) {
   const number share = random.unit();
-  const int most = std::min(largest_side, share < 0.62    ? 7
-                                          : share < 0.85  ? 20
-                                          : share < 0.955 ? 70
-                                          : share < 0.994 ? 160
-                                                          : largest_side);
-  const int short_side = random.between(random.chance(0.03) ? 0 : most / 4, most);
+  const int most = std::min(largest_side, share < 0.55   ? 7
+                                          : share < 0.77 ? 20
+                                          : share < 0.9  ? 70
+                                          : share < 0.96 ? 160
+                                                         : largest_side);
+  const int short_side = random.between(random.chance(0.03) ? 0 : most * 2 / 5, most);
   int long_side = random.one_of({short_side, short_side + 1, random.between(short_side, 2 * most)});
   // Around a multiple of the vector and warp widths.
   if (random.chance(0.1)) long_side = long_side / 32 * 32 + random.between(31, 33);
@@ -178,6 +178,33 @@ void spoil_counts(dice& random, job& call) {
   }
 }
 
+/// The duals of the same problems with a few costs swapped, as they are or spoilt.
+void draw_hint(dice& random, job& call) {
+  job earlier = call;
+  earlier.wanted_outputs = all_outputs;
+  for (problem& one : earlier.problems) {
+    std::vector<number>& costs = one.costs.values;
+    for (int swaps = random.one_of({0, 1, one.costs.rows}); swaps > 0 && !costs.empty(); --swaps) {
+      const std::size_t first = random.bits() % costs.size();
+      std::swap(costs[first], costs[random.bits() % costs.size()]);
+    }
+  }
+  const result solved = solve_once(earlier, inputs(earlier));
+  call.row_hint = solved.row_duals;
+  call.col_hint = solved.col_duals;
+
+  const double share = random.one_of({0.0, 0.0, 0.1, 1.0, 1.0});
+  const number size = random.one_of({1.0L, 1e3L, 1e9L, 1e18L, 1e30L, 1e300L, 1.7e308L, inf, nan});
+  const number offset = random.one_of({0.0L, 0.0L, 0.5L, 1.0L});
+  const bool is_random = random.chance(0.7);
+  for (std::vector<double>* side : {&call.row_hint, &call.col_hint}) {
+    for (double& dual : *side) {
+      if (!random.chance(share)) continue;
+      dual = static_cast<double>(size * ((is_random ? random.unit() : 0.25L) - offset));
+    }
+  }
+}
+
 }  // namespace
 
 job random_job(std::uint64_t seed, int largest_side, int smallest_side) {
@@ -191,13 +218,14 @@ job random_job(std::uint64_t seed, int largest_side, int smallest_side) {
   call.options.offset_pair_cols = random.chance(0.3);
   call.options.method = random.one_of({method::automatic, method::shortest_paths, method::auction});
   if (smallest_side > 0 && random.chance(0.7)) call.options.method = method::auction;
-  if (random.chance(0.5)) call.tuning_seed = static_cast<std::uint32_t>(random.bits());
+  if (random.chance(0.7)) call.tuning_seed = static_cast<std::uint32_t>(random.bits());
   draw_problems(random, call,
                 smallest_side > 0 ? draw_contested_size(random, smallest_side, largest_side)
                                   : draw_size(random, largest_side));
   if (random.chance(0.04)) broadcast(call, random.between(0, 2));
   if (random.chance(0.25)) call.options.cost_limit = draw_limit(random, call);
   if (backend::is_device() && random.chance(0.15)) spoil_counts(random, call);
+  if (random.chance(0.25)) draw_hint(random, call);
   return call;
 }
 

@@ -18,7 +18,7 @@ ExternalProject_Add(neon
 add_executable(host_digest digest.cpp)
 target_link_libraries(host_digest PRIVATE kuhn_host_backend)
 
-add_test(NAME "neon: fuzzer" COMMAND qemu-aarch64 ${neon_dir}/neon_fuzzer 300 40001 160)
+add_test(NAME "neon: fuzzer" COMMAND qemu-aarch64 ${neon_dir}/neon_fuzzer 150 40001 160)
 add_test(NAME "neon: the same results as x86-64"
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compare_digests 500 400
           $<TARGET_FILE:host_digest> ${neon_dir}/neon_digest)

@@ -36,7 +36,12 @@ class fixed_point {
 
   fixed_point operator+(const fixed_point& other) const { return add(other, 0, 0); }
   fixed_point operator-(const fixed_point& other) const { return add(other, ~std::uint64_t{0}, 1); }
-  bool operator<(const fixed_point& other) const { return (*this - other).is_negative(); }
+  bool operator<(const fixed_point& other) const {
+    if (is_negative() != other.is_negative()) return is_negative();
+    int limb = Limbs - 1;
+    while (limb > 0 && limbs_[limb] == other.limbs_[limb]) --limb;
+    return limbs_[limb] < other.limbs_[limb];
+  }
 
  private:
   bool is_negative() const { return limbs_.back() >> 63 != 0; }

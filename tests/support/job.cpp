@@ -94,6 +94,7 @@ std::string describe(const job& call) {
   setting("wanted_outputs", call.wanted_outputs, all_outputs);
   setting("threads", call.threads, 1);
   setting("prefers_own_kernel", call.prefers_own_kernel);
+  setting("has_hint", !call.row_hint.empty());
   setting("tuning_seed", call.tuning_seed);
   out << " axes=";
   for (const axis& one : call.axes) {

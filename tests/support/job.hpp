@@ -67,6 +67,9 @@ struct job {
   cost_type type = cost_type::f32;
   std::vector<problem> problems;
   kuhn::options options;
+  /// Unless they are empty, a warm start, padded as the outputs are.
+  std::vector<double> row_hint;
+  std::vector<double> col_hint;
 
   test::layout layout = layout::padded;
   test::axes axes = row_major;

@@ -44,6 +44,7 @@ std::vector<int> solve_in_integers(const matrix& costs, Solver solve) {
   };
   if (bits <= fixed_point<2>::bits) return solve_as(fixed_point<2>());
   if (bits <= fixed_point<6>::bits) return solve_as(fixed_point<6>());
+  if (bits <= fixed_point<18>::bits) return solve_as(fixed_point<18>());
   return solve_as(widest_fixed_point());
 }
 
