@@ -201,7 +201,7 @@ class refinement {
       if (paid.value < infinity) slacks.value += ::fabs(paid.value * saved_.inverse + paid.error);
     }
     if (group_.rank() != 0 || last < 0) return slacks;
-    saved_.levels = static_cast<std::int8_t>(last + 1);
+    saved_.levels = static_cast<std::uint8_t>(last + 1);
     saved_.level_size = finest.size;
     *saved_.level(last) = rounder;
     return slacks;

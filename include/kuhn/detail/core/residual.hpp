@@ -66,7 +66,7 @@ struct residual_costs {
   std::int32_t* listed_cols;
   std::int32_t rows;
   std::int32_t level_length;
-  std::int8_t levels;
+  std::uint8_t levels;
   bool is_square;
   bool needs_cap;
   /// A solver of floats may read residuals that were rounded.
