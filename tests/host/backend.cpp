@@ -4,6 +4,7 @@
 
 #include "support/backend.hpp"
 #include "support/dispatch.hpp"
+#include "support/random_costs.hpp"
 
 namespace kuhn::test {
 namespace {
@@ -34,16 +35,32 @@ struct host {
 
 using detail::cpu::isa;
 
-class forced_isa {
+/// Gives a setting another value until the end of the scope.
+template <class T>
+class scoped {
  public:
-  explicit forced_isa(isa set) : before_(std::exchange(detail::cpu::active_isa(), set)) {}
-  forced_isa(const forced_isa&) = delete;
-  forced_isa& operator=(const forced_isa&) = delete;
-  ~forced_isa() { detail::cpu::active_isa() = before_; }
+  scoped(T& setting, T value) : setting_(setting), before_(std::exchange(setting, value)) {}
+  scoped(const scoped&) = delete;
+  scoped& operator=(const scoped&) = delete;
+  ~scoped() { setting_ = before_; }
 
  private:
-  isa before_;
+  T& setting_;
+  T before_;
 };
+
+/// Sends small problems down the paths of large ones.
+detail::cpu::stage_thresholds random_tuning(std::uint32_t seed) {
+  dice random(seed);
+  detail::cpu::stage_thresholds numbers;
+  numbers.driver_rows = random.one_of({0, 0, 0, 32});
+  numbers.step_work = random.one_of({1, 1, 600});
+  numbers.crowded_share = random.one_of({0.0, 0.2, 0.62, 1.0});
+  numbers.auction_passes = random.one_of({0.001, 0.05, 0.5, 4.0});
+  numbers.scaling_passes = random.one_of({0.0, 0.5, 40.0, 1e6});
+  numbers.phase_passes = random.one_of({0.0, 0.2, 2.0});
+  return numbers;
+}
 
 }  // namespace
 
@@ -63,11 +80,14 @@ result backend::solve_as(const job& call, const inputs& given) {
 }
 
 result solve(const job& call) {
+  using detail::cpu::active_tuning;
+  const scoped tuned(active_tuning,
+                     call.tuning_seed == 0 ? active_tuning : random_tuning(call.tuning_seed));
   const inputs given(call);
   result widest = solve_once(call, given);
   for (const isa set : {isa::scalar, isa::neon, isa::avx2}) {
     if (set == detail::cpu::active_isa() || !detail::cpu::is_supported(set)) continue;
-    const forced_isa forced(set);
+    const scoped forced(detail::cpu::active_isa(), set);
     if (!agrees_with(solve_once(call, given), widest)) {
       throw std::runtime_error("the instruction sets give different results");
     }

@@ -49,6 +49,8 @@ struct solve_context {
   work_meter& meter;
 
   bool must_match_all() const { return !task.may_drop_rows && state.limit == infinity; }
+  /// Then no column's price need be zero.
+  bool matches_all_cols() const { return must_match_all() && state.rows == state.cols; }
 };
 
 }  // namespace kuhn::detail::cpu

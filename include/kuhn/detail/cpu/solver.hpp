@@ -29,6 +29,7 @@ class solver {
     state_.cols = task.cols;
     state_.limit = task.limit;
     state_.has_duplicate_rows = false;
+    state_.big_m_ratio = infinity;
     const solve_context<Line> work{state_, task, &lines, buffer_, top2_, pool, meter};
     if (!is_small(task.rows)) return solve_large(work);
     const status outcome = solve_small(work);
@@ -37,7 +38,7 @@ class solver {
 
  private:
   bool is_small(std::int32_t rows) const {
-    return rows < tuning::driver_rows && wanted_ != method::auction;
+    return rows < active_tuning.driver_rows && wanted_ != method::auction;
   }
 
   static status solve_small(const solve_context<Line>& work) {
@@ -45,7 +46,8 @@ class solver {
     dense_method<Line> dense(work);
     if (!dense.reduce_rows()) return status::invalid_cost;
     if (state.has_forbidden_row && !work.task.may_drop_rows) return status::infeasible;
-    const bool is_repetitive = dense.find_duplicate_rows();
+    const bool is_repetitive =
+        state.free_count > candidate_list_length && link_duplicate_rows(work) * 3 > state.rows;
     dense.reduce_free_cols();
     if (!is_repetitive) dense.bid_in_rounds();
     while (state.free_count > 0) {

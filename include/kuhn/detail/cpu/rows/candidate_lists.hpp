@@ -15,8 +15,10 @@
 namespace kuhn::detail::cpu {
 
 using tuning::candidate_list_length;
+/// A list ends at this rank among the minima of a line's 32 groups, which lets in a few more.
+inline constexpr std::int32_t listed_minima = candidate_list_length * 3 / 4;
 
-constexpr std::int64_t lists_work(std::int64_t cols) { return cols + tuning::refresh_work; }
+inline std::int64_t lists_work(std::int64_t cols) { return cols + 2 * active_tuning.step_work; }
 
 /// Unused places have an infinite cost.
 template <class Line>
@@ -65,7 +67,6 @@ class candidate_lists {
   KUHN_COLD candidate_lists(host_arena& memory, const solve_context<Line>& work, int threads)
       : state_(work.state),
         lines_(work.lines),
-        limit_(work.task.limit),
         pool_(work.pool),
         meter_(work.meter),
         lists_(memory.take<candidate_list<Line>>(state_.rows)),
@@ -83,15 +84,16 @@ class candidate_lists {
   KUHN_NOINLINE void make_all(bool are_prices_zero = false) {
     lines_->expect_all();
     note_all_prices();
-    for (std::int32_t row = 0; row < state_.rows; ++row) {
-      needs_double_[row] = false;
-      state_.free_rows[row] = row;
-    }
+    forget();
+    for (std::int32_t row = 0; row < state_.rows; ++row) state_.free_rows[row] = row;
     // Few costs may be below a limit, and then they are quicker to find than the cheapest dozen.
-    const bool has_cutoff = are_prices_zero && std::fabs(limit_) < FLT_MAX / 2;
+    const bool has_cutoff = are_prices_zero && std::fabs(state_.limit) < FLT_MAX / 2;
     refresh(state_.free_rows, state_.rows, are_prices_zero,
-            has_cutoff ? std::nextafter(static_cast<Line>(limit_), no_cutoff) : no_cutoff);
+            has_cutoff ? std::nextafter(static_cast<Line>(state_.limit), no_cutoff) : no_cutoff);
   }
+
+  /// Call before refreshing lists that `make_all` has not made.
+  void forget() { std::fill_n(needs_double_, state_.rows, false); }
 
   const candidate_list<Line>& list(std::int32_t row) const { return lists_[row]; }
   double bound(std::int32_t row) const { return bounds_[row]; }
@@ -181,8 +183,8 @@ class candidate_lists {
   }
 
   dual_state& state_;
-  line_source<Line>* lines_;
-  double limit_;
+  /// The driver may change it to the transpose's.
+  line_source<Line>* const& lines_;
   thread_pool& pool_;
   work_meter& meter_;
   candidate_list<Line>* lists_;

@@ -124,14 +124,18 @@ KUHN_ISA Value select(const Line* line, const Line* next, const Value* v, std::i
   std::int32_t* const found = scratch.cols;
   constexpr auto unlisted = static_cast<Value>(infinity);
   alignas(64) Value minima[32];
+  for (std::int32_t at = 0; at < candidate_list_length; ++at) {
+    list.cols[at] = 0;
+    list.costs[at] = static_cast<Line>(infinity);
+  }
   const bool is_clean = take_values(line, next, v, cols, values, minima);
   if (matches(minima, 32, splat(-unlisted)) != 0 || (!is_clean && has_nan(line, cols))) {
     return -unlisted;
   }
 
   // Below the kth lowest of the minima lie those k values, and by chance a few more.
-  const bool is_sparse = count_bits(bits_below(minima, cutoff)) <= tuning::listed_minima;
-  Value threshold = is_sparse ? cutoff : threshold_among(minima, tuning::listed_minima);
+  const bool is_sparse = count_bits(bits_below(minima, cutoff)) <= listed_minima;
+  Value threshold = is_sparse ? cutoff : threshold_among(minima, listed_minima);
   std::int32_t count = collect_below(values, cols, threshold, scratch.words, found);
   while (count > candidate_list_length) {
     for (std::int32_t at = 0; at < 32; at += lanes<Value>) store(minima + at, infinities<Value>());
@@ -148,7 +152,7 @@ KUHN_ISA Value select(const Line* line, const Line* next, const Value* v, std::i
   }
 
   // A short list means ties. Each row starts on them at its own place, so that rows spread out.
-  if (count < tuning::listed_minima && threshold < cutoff) {
+  if (count < listed_minima && threshold < cutoff) {
     const std::int32_t blocks = divide_up(cols, 32);
     const std::uint32_t from_first = ~0U << (first_tie & 31);
     for (std::int32_t turn = 0; turn <= blocks && count < candidate_list_length; ++turn) {
@@ -162,10 +166,6 @@ KUHN_ISA Value select(const Line* line, const Line* next, const Value* v, std::i
     }
   }
 
-  for (std::int32_t at = 0; at < candidate_list_length; ++at) {
-    list.cols[at] = 0;
-    list.costs[at] = static_cast<Line>(infinity);
-  }
   KUHN_NO_UNROLL
   for (std::int32_t at = 0; at < count; ++at) {
     list.cols[at] = found[at];

@@ -11,7 +11,11 @@
 
 namespace kuhn::detail::cpu {
 
-/// Right after the initial bids: links `dual_state::next_duplicate`, and returns how many rows
+/// Lines that repeat this often on average fill so much of a list that they are better taken
+/// together.
+inline constexpr std::int32_t many_repeats = divide_up(tuning::candidate_list_length, 3);
+
+/// Links `dual_state::next_duplicate`, and returns how many rows
 /// repeat an earlier one. It may miss some.
 template <class Line>
 KUHN_NOINLINE std::int32_t link_duplicate_rows(const solve_context<Line>& work) {
@@ -27,15 +31,15 @@ KUHN_NOINLINE std::int32_t link_duplicate_rows(const solve_context<Line>& work) 
     const Line* const line = lines.are_stored() ? lines.stored_from(row).first : nullptr;
     std::uint64_t hash = 0;
     for (const double cost :
-         {initial_best(state, row), line != nullptr ? double{line[0]} : 0,
-          line != nullptr ? double{line[state.cols / 2]} : initial_second(state, row)}) {
+         {work.top2.best[row], work.top2.second[row], line != nullptr ? line[0] : 0,
+          line != nullptr ? line[state.cols / 2] : 0}) {
       hash = (hash >> 32 ^ hash ^ bit_cast<std::uint64_t>(cost)) * 0x9e3779b97f4a7c15;
     }
     return hash;
   };
   std::int32_t misses_left = lines.are_stored() ? INT32_MAX : state.rows / 8;
   const auto are_duplicates = [&](std::int32_t row, std::int32_t other) {
-    if (initial_best(state, row) != initial_best(state, other) || misses_left == 0) return false;
+    if (work.top2.best[row] != work.top2.best[other] || misses_left == 0) return false;
     work.meter.keep_alive(state.cols);
     const bool is_same = std::memcmp(lines.line(row, work.buffer), lines.line(other, other_buffer),
                                      state.cols * sizeof(Line)) == 0;
@@ -45,17 +49,18 @@ KUHN_NOINLINE std::int32_t link_duplicate_rows(const solve_context<Line>& work) 
 
   std::int32_t repeats = 0;
   for (std::int32_t row = 0; row < state.rows; ++row) {
-    state.next_duplicate[row] = row;
+    state.link_duplicate(row, row);
     const std::uint64_t hash = hash_of(row);
-    for (std::uint64_t probe = 0; probe < 4; ++probe) {
-      double& slot = seen[((hash + probe * (hash << 8)) >> 32) * state.cols >> 32];
+    for (std::uint64_t probe = 0; probe < 16; ++probe) {
+      double& slot =
+          seen[((hash + probe * (hash << 8 ^ 0x9e3779b97f4a7c15)) >> 32) * state.cols >> 32];
       if (slot == unmatched) {
         slot = row;
         break;
       }
       const auto other = static_cast<std::int32_t>(slot);
       if (are_duplicates(row, other)) {
-        std::swap(state.next_duplicate[row], state.next_duplicate[other]);
+        state.link_duplicate(row, other);
         ++repeats;
         break;
       }

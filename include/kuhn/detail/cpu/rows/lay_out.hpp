@@ -20,19 +20,6 @@
 
 namespace kuhn::detail::cpu {
 
-/// Lines start on a cache line, and never a power of two apart, where they would share cache sets.
-constexpr std::int64_t copy_stride(std::int64_t cols) {
-  const std::int64_t stride = round_up<std::int64_t>(cols, 16);
-  return stride % 256 == 0 ? stride + 16 : stride;
-}
-
-/// The values to set aside for copying any problem of up to `rows` lines of `cols`.
-template <class Line>
-std::size_t copy_room(std::int64_t rows, std::int64_t cols, std::int64_t most_bytes) {
-  const std::int64_t whole = rows * (round_up<std::int64_t>(cols, 16) + 16);
-  return lesser<std::int64_t>(whole, most_bytes / static_cast<std::int64_t>(sizeof(Line)));
-}
-
 template <class Problem>
 class line_maker final : public line_source<typename Problem::line_type> {
   using T = typename Problem::value_type;
@@ -104,12 +91,19 @@ class line_maker final : public line_source<typename Problem::line_type> {
       // Here the first pass fetches every line too.
       return !is_cached && rows < costs_.cols * tuning::near_square ? rows + rows / 2 : -1;
     }
-    if (is_cached) return rows / tuning::cached_fetch_cost + 1;
+    if (is_cached) return rows / 2 + 1;
     return rows * tuning::fetch_cost <= costs_.cols ? rows / tuning::fetch_cost + 1 : -1;
   }
 
-  void compute(std::int32_t row, Line* line) const override {
-    read({row, 0, costs_.cols, false}, 1, line, costs_.cols);
+  const Line* compute(std::int32_t row, Line* buffer) const override {
+    read({row, 0, costs_.cols, false}, 1, buffer, costs_.cols);
+    return buffer;
+  }
+
+  Line compute_one(std::int32_t row, std::int32_t col) const override {
+    Line cost;
+    read({row, col, 1, false}, 1, &cost, 1);
+    return cost;
   }
 
   KUHN_NOINLINE spans_of<Line> copy() override {

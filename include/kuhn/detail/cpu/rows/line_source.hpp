@@ -1,12 +1,27 @@
 // All that a host solver knows of the costs: contiguous lines of float or double, to be minimised.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include <kuhn/detail/cpu/dual_state.hpp>
 #include <kuhn/detail/cpu/rows/tiles.hpp>
+#include <kuhn/detail/cpu/tuning.hpp>
 
 namespace kuhn::detail::cpu {
+
+/// Lines start on a cache line, and never a power of two apart, where they would share cache sets.
+constexpr std::int64_t copy_stride(std::int64_t cols) {
+  const std::int64_t stride = round_up<std::int64_t>(cols, 16);
+  return stride % 256 == 0 ? stride + 16 : stride;
+}
+
+/// The values to set aside for copying any problem of up to `rows` lines of `cols`.
+template <class Line>
+std::size_t copy_room(std::int64_t rows, std::int64_t cols, std::int64_t most_bytes) {
+  const std::int64_t whole = rows * (round_up<std::int64_t>(cols, 16) + 16);
+  return lesser<std::int64_t>(whole, most_bytes / static_cast<std::int64_t>(sizeof(Line)));
+}
 
 template <class Line>
 struct spans_of {
@@ -24,6 +39,11 @@ class line_source {
   KUHN_INLINE const Line* line(std::int32_t row, Line* buffer) {
     return are_stored() ? stored_from(row).first : fetch(row, buffer);
   }
+  Line cost(std::int32_t row, std::int32_t col) const {
+    return are_stored() ? stored_from(row).first[col] : compute_one(row, col);
+  }
+  /// How many lines may be in use at once.
+  std::int32_t readable_together() const { return are_stored() ? tuning::lines_together : 1; }
   bool are_stored() const { return stored_.first != nullptr; }
   spans_of<Line> stored_from(std::int32_t row) const {
     return {stored_.first + row * stored_.stride, stored_.stride};
@@ -41,8 +61,10 @@ class line_source {
   void expect_all() { expect(INT64_MAX); }
 
   /// While it `lies_across`: the first free column from `col` on that costs `cost`, or else `col`.
-  virtual std::int32_t find_free(const dual_state& state, std::int32_t row, std::int32_t col,
-                                 Line cost) const = 0;
+  virtual std::int32_t find_free(const dual_state& /*state*/, std::int32_t /*row*/,
+                                 std::int32_t col, Line /*cost*/) const {
+    return col;
+  }
   /// For stored costs: calls `visit(tile, spans)`, with a run for each of the tile's columns, from
   /// column `first` to `last`.
   template <class Visitor>
@@ -54,10 +76,13 @@ class line_source {
 
  protected:
   ~line_source() = default;
-  /// The runs may be in `staged`.
-  virtual spans_of<Line> columns(tile part, Line* staged) const = 0;
-  virtual void compute(std::int32_t row, Line* line) const = 0;
-  virtual spans_of<Line> copy() = 0;
+  /// The line may be in `buffer`.
+  virtual const Line* compute(std::int32_t row, Line* buffer) const = 0;
+  virtual Line compute_one(std::int32_t row, std::int32_t col) const = 0;
+
+  // Only for a source that puts off a copy. The spans may be in `staged`.
+  virtual spans_of<Line> columns(tile /*part*/, Line* /*staged*/) const { return {}; }
+  virtual spans_of<Line> copy() { return {}; }
 
   spans_of<Line> stored_;
   /// Negative unless a copy is pending.
@@ -69,8 +94,7 @@ class line_source {
     expect(1);
     if (are_stored()) return stored_from(row).first;
     if (is_copy_pending()) --fetches_left_;
-    compute(row, buffer);
-    return buffer;
+    return compute(row, buffer);
   }
 };
 

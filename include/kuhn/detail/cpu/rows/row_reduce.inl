@@ -103,7 +103,7 @@ KUHN_ISA KUHN_INLINE std::uint32_t matches(const T* values, std::int32_t count, 
 }
 
 /// The first free column whose value is `target`, or else a held one, from a block that
-/// `shuffle` picks.
+/// `shuffle` picks. With no shuffle, it is `unmatched` if there is none.
 template <class T>
 KUHN_ISA KUHN_INLINE std::int32_t locate(const T* values, std::int32_t count, T target,
                                          const std::uint32_t* free_col_bits, bool is_unique,
@@ -120,6 +120,24 @@ KUHN_ISA KUHN_INLINE std::int32_t locate(const T* values, std::int32_t count, T 
   }
   return static_cast<std::int32_t>(first >> 32 ^ shuffle) +
          lowest_bit(static_cast<std::uint32_t>(first));
+}
+
+/// Whether each cost whose bit is set in `wanted` equals the one after it.
+template <class Line>
+KUHN_ISA bool equals_next(const Line* line, std::int32_t cols, const std::uint32_t* wanted) {
+  std::uint32_t missed = 0;
+  std::int32_t start = 0;
+  for (; start + 32 < cols; start += 32) {
+    std::uint32_t bits = 0;
+    KUHN_UNROLL
+    for (std::int32_t at = 0; at < 32; at += lanes<Line>)
+      bits |= equal_bits(load(line + start + at), load(line + start + at + 1)) << at;
+    missed |= wanted[start >> 5] & ~bits;
+  }
+  KUHN_NO_UNROLL
+  for (std::int32_t col = start; col + 1 < cols; ++col)
+    missed |= wanted[start >> 5] & std::uint32_t{line[col] != line[col + 1]} << (col & 31);
+  return missed == 0;
 }
 
 template <class Line>

@@ -42,7 +42,7 @@ KUHN_NOINLINE bool find_top2_along(const solve_context<Line>& work, std::int32_t
   const auto row_reduce = KUHN_FOR_ACTIVE_ISA(reduce_along<Line>);
   const std::int64_t cols = work.task.cols;
   const std::int64_t share =
-      round_up<std::int64_t>(divide_up(4 * tuning::task_costs, cols), tuning::memory_streams);
+      round_up<std::int64_t>(divide_up(2 * tuning::task_costs, cols), tuning::lines_together);
   const bool is_far = work.task.rows * cols * sizeof(Line) > tuning::last_cache_bytes;
   const std::int32_t turn = is_far ? chunk : work.task.cols;
   std::atomic<bool> is_clean{true};

@@ -9,7 +9,7 @@ KUHN_ISA bool reduce_across(spans_of<Line> columns, tile part, row_top2<Line> to
                              load(top2.best_col + row)};
     vec<Line> sum = splat(Line{0});
     vec<Line> col = splat(static_cast<Line>(part.col));
-    const std::uintptr_t ahead = tuning::prefetched_columns * columns.stride * sizeof(Line);
+    const std::uintptr_t ahead = tuning::prefetched_lines * columns.stride * sizeof(Line);
     KUHN_NO_UNROLL
     for (std::int32_t at = 0; at < part.cols; ++at, col += splat(Line{1})) {
       const Line* const column = columns.first + at * columns.stride;
@@ -71,7 +71,8 @@ KUHN_ISA KUHN_INLINE void look_into_chunk(const Line* line, std::int32_t cols,
   }
   *own.best = static_cast<Line>(two.best);
   *own.second = (holders & (holders - 1)) != 0 ? *own.best : min_across(others);
-  *own.best_col = static_cast<Line>(start + lowest_bit(holders));
+  // There is no holder if the costs changed meanwhile.
+  *own.best_col = static_cast<Line>(start + lowest_bit(holders | std::uint64_t{1} << 63));
 }
 
 /// For lines of a chunk or more. Taking each chunk's least first saves two comparisons in
@@ -79,7 +80,7 @@ KUHN_ISA KUHN_INLINE void look_into_chunk(const Line* line, std::int32_t cols,
 template <class Line>
 KUHN_ISA KUHN_NOINLINE bool reduce_along(spans_of<Line> lines, std::int32_t rows, std::int32_t cols,
                                          std::int32_t turn, row_top2<Line> top2) {
-  constexpr std::int32_t together = tuning::memory_streams;
+  constexpr std::int32_t together = tuning::lines_together;
   for (std::int32_t first = 0; first < rows; first += together) {
     const std::int32_t count = lesser(together, rows - first);
     placed_top2<Line> chunks[together];

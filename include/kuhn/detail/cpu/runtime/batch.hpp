@@ -36,8 +36,8 @@ class batch_plan {
     size_ = size_storage(costs, shape);
     // Small problems cost more in overhead than in entries.
     problem_costs_ = (std::int64_t{size_.rows} + 24) * (std::int64_t{size_.cols} + 24);
-    const double worthwhile = static_cast<double>(problem_costs_) *
-                              static_cast<double>(shape.count) / tuning::costs_per_thread;
+    const double worthwhile =
+        static_cast<double>(problem_costs_) * static_cast<double>(shape.count) / tuning::task_costs;
     const int useful = static_cast<int>(lesser<double>(pool.count, greater(worthwhile, 1.0)));
     slots_ = static_cast<int>(lesser<std::int64_t>(useful, shape.count));
     threads_per_problem_ = slots_ == 0 ? 1 : useful / slots_;

@@ -17,6 +17,12 @@ namespace kuhn::detail::cpu {
 /// Multiples of 2^32 over the golden ratio spread evenly, in their high bits.
 inline constexpr std::uint32_t golden_step = 0x9e3779b9;
 
+/// The kth of a sequence that spreads evenly over [0, size).
+inline std::int32_t scattered(std::int32_t k, std::int32_t size) {
+  const std::uint32_t fraction = k * golden_step;
+  return static_cast<std::int32_t>(std::uint64_t{fraction} * size >> 32);
+}
+
 /// `bits` is not 0.
 KUHN_INLINE std::int32_t lowest_bit(std::uint64_t bits) {
 #if defined(__GNUC__)

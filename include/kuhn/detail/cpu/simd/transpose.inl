@@ -19,6 +19,10 @@ KUHN_ISA void transpose(const Line* from, std::int64_t from_stride, std::int32_t
     const std::int32_t stop = lesser(start + band, length);
     for (std::int32_t first = 0; first < lines; first += wide) {
       const std::int32_t line = lesser(first, lines - wide);
+      // The processor does not foresee writes that are so far apart.
+      for (std::int32_t at = 0; at < wide; ++at)
+        prefetch(to + (line + at) * to_stride + start,
+                 tuning::prefetched_lines * to_stride * sizeof(Line));
       for (std::int32_t next = start; next < stop; next += tall) {
         const std::int32_t at = lesser(next, length - tall);
         transpose_tile(from + at * from_stride + line, from_stride, to + line * to_stride + at,

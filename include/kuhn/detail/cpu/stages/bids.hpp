@@ -6,8 +6,13 @@
 
 #include <kuhn/detail/core/refinement.hpp>
 #include <kuhn/detail/cpu/dual_state.hpp>
+#include <kuhn/detail/cpu/tuning.hpp>
 
 namespace kuhn::detail::cpu {
+
+inline bool has_progressed(std::int32_t free_before, std::int32_t free_now) {
+  return free_before - free_now > free_before * tuning::least_progress;
+}
 
 struct two_lowest {
   double best;
@@ -37,9 +42,10 @@ inline bool is_initial_bid_tied(const dual_state& state, std::int32_t row) {
   return col != unmatched && best == second;
 }
 
-/// Gives each wanted column to its highest initial bid.
-KUHN_NOINLINE inline void settle_initial_bids(dual_state& __restrict state, double largest_best) {
-  state.bid_cap = largest_bid(largest_best);
+/// Gives each wanted column to its highest initial bid. Later bids may reach `least_cap` at least.
+KUHN_NOINLINE inline void settle_initial_bids(dual_state& __restrict state, double largest_best,
+                                              double least_cap) {
+  state.bid_cap = greater(largest_bid(largest_best), least_cap);
   state.peak = largest_best;
   for (std::int32_t row = 0; row < state.rows; ++row) {
     const auto [best, second, col, own] = state.settled[row];

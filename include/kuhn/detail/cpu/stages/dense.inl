@@ -34,46 +34,61 @@ KUHN_ISA bool reduce_rows(const solve_context<Line>& work, bool has_top2) {
                                 : locate(has_top2 ? lines.line(row, work.buffer) : line, state.cols,
                                          best, state.free_col_bits, is_unique);
     }
+    top2.best[row] = best;
+    top2.second[row] = static_cast<Line>(lowest.second);
     note_initial_bid(state, row, col, lowest, largest_best);
   }
-  settle_initial_bids(work.state, largest_best);
+  settle_initial_bids(work.state, largest_best, 0);
   return true;
 }
 
-/// Column reduction, right after the initial bids: each free column's price falls until some row
-/// is indifferent to it. Only where every column ends up matched may free ones differ in price.
+/// A row's best column at the prices `v`: among equals, one whose bit is set in `preferred`. It is
+/// `unmatched` if none is below the limit.
 template <class Line>
-KUHN_ISA void reduce_free_cols(const solve_context<Line>& work) {
-  constexpr std::int32_t step = lanes<double>;
-  const dual_state state = work.state;
-  double* const slack = state.distance;
-  for (std::int32_t col = 0; col < state.cols; col += step)
-    store(slack + col, splat(state.bid_cap));
-  for (std::int32_t row = 0; row < state.rows; ++row) {
-    const Line* const line = work.lines->line(row, work.buffer);
-    const doubles u = splat(greater(state.u[row], initial_best(state, row)));
-    std::int32_t col = 0;
-    for (; col + step <= state.cols; col += step) {
-      store(slack + col, min(load_doubles(line + col) - u, load(slack + col)));
-    }
-    if (col < state.cols) {
-      store(slack + col,
-            min(load_first_doubles(line + col, state.cols - col) - u, load(slack + col)));
-    }
-  }
-  work.meter.spend(std::int64_t{state.rows} * state.cols);
+KUHN_ISA KUHN_INLINE line_choice best_on_line(const Line* line, const double* v,
+                                              const dual_state& state,
+                                              const std::uint32_t* preferred) {
+  const two_lowest lowest = scan_values(line, v, state.cols, state.distance);
+  if (!(lowest.best < state.limit)) return {lowest, unmatched};
+  return {lowest, locate(state.distance, round_up(state.cols, lanes<double>), lowest.best,
+                         preferred, lowest.best < lowest.second)};
+}
 
-  // All prices then rise together, so that none is negative.
-  double largest = 0;
-  for (std::int32_t col = 0; col < state.cols; ++col) {
-    const double falls[] = {0, slack[col]};
-    slack[col] = falls[state.row_of_col[col] == unmatched];
-    largest = greater(slack[col], largest);
+/// The same, compiled once for the callers that are in no hurry.
+template <class Line>
+KUHN_ISA KUHN_NOINLINE line_choice choose_on_line(const Line* line, const double* v,
+                                                  const dual_state& state,
+                                                  const std::uint32_t* preferred) {
+  return best_on_line(line, v, state, preferred);
+}
+
+/// The columns that a row likes as much as its best, up to rounding, at the prices `v`.
+template <class Line>
+KUHN_ISA std::int32_t count_ties(const Line* line, const double* v, const dual_state& state) {
+  const two_lowest lowest = choose_on_line(line, v, state, state.free_col_bits);
+  const double highest = lowest.best + greater(std::fabs(lowest.best), state.peak) * rounding_share;
+  if (!(lowest.second <= highest && highest < state.limit)) return 1;
+  std::int32_t others = 0;
+  const std::int32_t length = round_up(state.cols, lanes<double>);
+  KUHN_NO_UNROLL
+  for (std::int32_t col = 0; col < length; col += lanes<double>)
+    others += count_bits(less_bits(splat(highest), load(state.distance + col)));
+  return length - others;
+}
+
+/// Notes every row's initial bid, at the state's prices. Returns the largest of their magnitudes.
+template <class Line>
+KUHN_ISA double note_bids_at_prices(const solve_context<Line>& work) {
+  dual_state& state = work.state;
+  double largest_best = 0;
+  for (std::int32_t row = 0; row < state.rows; ++row) {
+    const line_choice choice =
+        choose_on_line(work.lines->line(state.first_duplicate(row), work.buffer), state.v, state,
+                       state.free_col_bits);
+    note_initial_bid(state, row, choice.col, choice, largest_best);
+    work.meter.spend(dense_step_work(state.cols));
   }
-  for (std::int32_t at = 0; at < state.cols; ++at) {
-    state.v[at] += slack[at] - largest;
-    state.u[at] += largest;
-  }
+  return largest_best;
 }
 
 /// One round of bids by the free rows.
@@ -83,15 +98,10 @@ KUHN_ISA void bid_again(const solve_context<Line>& work) {
   std::int32_t still_free = 0;
   for (std::int32_t at = 0; at < state.free_count; ++at) {
     const std::int32_t row = state.free_rows[at];
-    const two_lowest lowest =
-        scan_values(work.lines->line(row, work.buffer), state.v, state.cols, state.distance);
-    std::int32_t loser = row;
-    if (lowest.best < state.limit) {
-      const std::int32_t col =
-          locate(state.distance, round_up(state.cols, lanes<double>), lowest.best,
-                 state.free_col_bits, lowest.best < lowest.second);
-      loser = place_bid(state, row, col, lowest);
-    }
+    const line_choice choice =
+        best_on_line(work.lines->line(row, work.buffer), state.v, state, state.free_col_bits);
+    const std::int32_t loser =
+        choice.col == unmatched ? row : place_bid(state, row, choice.col, choice);
     state.free_rows[still_free] = loser;
     still_free += loser != unmatched ? 1 : 0;
     work.meter.spend(dense_step_work(state.cols));
@@ -137,35 +147,99 @@ KUHN_ISA KUHN_INLINE double relax(const dual_state& state, const Line* line, std
   return min_across(nearest);
 }
 
+/// `relax` for several rows. A column's predecessor becomes `label`, which stands for all of them.
+template <class Line>
+KUHN_ISA KUHN_INLINE double relax_together(const dual_state& state, const line_batch<Line> batch,
+                                           double label) {
+  constexpr std::int32_t step = lanes<double>;
+  constexpr std::int32_t count = tuning::lines_together;
+  const doubles zero = splat(-0.0);
+  doubles nearest = infinities<double>();
+  std::int32_t col = 0;
+  KUHN_NO_UNROLL
+  for (; col + step <= state.cols; col += step) {
+    const doubles costs = least_of_batch<count, true>(batch, col, state.cols);
+    nearest = min(relax_lanes<false>(state, col, costs, zero, splat(label)), nearest);
+  }
+  if (col < state.cols) {
+    const doubles costs = least_of_batch<count, false>(batch, col, state.cols);
+    nearest = min(relax_lanes<false>(state, col, costs, zero, splat(label)), nearest);
+  }
+  return min_across(nearest);
+}
+
+/// Goes on with a search while several held columns are equally near, and reads their rows' lines
+/// together. Only for stored lines.
+template <class Line>
+KUHN_ISA KUHN_NOINLINE void search_through_ties(const solve_context<Line>& work,
+                                                dense_search& search) {
+  const dual_state state = work.state;
+  const std::int32_t length = round_up(state.cols, lanes<double>);
+  const std::int32_t blocks = divide_up(length, 32);
+  const double level = search.nearest;
+  while (search.nearest <= level && level < search.exit.key + state.limit) {
+    std::int32_t tied[tuning::lines_together];
+    std::int32_t count = 0;
+    const std::int32_t first_block = scattered(search.settled_count + search.source, blocks);
+    for (std::int32_t turn = 0; turn < blocks; ++turn) {
+      const std::int32_t block = first_block + turn - (first_block + turn < blocks ? 0 : blocks);
+      std::uint32_t bits =
+          matches(state.distance + 32 * block, length - 32 * block, splat(search.nearest));
+      if ((bits & state.free_col_bits[block]) != 0) return;
+      for (; bits != 0 && count < tuning::lines_together; bits &= bits - 1)
+        tied[count++] = 32 * block + lowest_bit(bits);
+    }
+    if (count < 2) return;
+
+    line_batch<Line> batch;
+    const std::int32_t first = search.settled_count;
+    for (std::int32_t at = 0; at < count; ++at) {
+      const std::int32_t row = state.row_of_col[tied[at]];
+      if (state.v[tied[at]] == -infinity) continue;
+      batch.add(work.lines->stored_from(row).first, search.settle(state, tied[at], row));
+    }
+    state.batch_ends[first] = search.settled_count;
+    search.nearest = relax_together(state, batch, -1.0 - first);
+    work.meter.spend((batch.count + 2) * std::int64_t{state.cols} + tuning::bid_work);
+  }
+}
+
 /// Places a free row by Dijkstra's shortest path to any free column.
 template <class Line>
 KUHN_ISA search_result search(const solve_context<Line>& work, std::int32_t source) {
   const dual_state state = work.state;
   const std::int32_t length = round_up(state.cols, lanes<double>);
-  dummy_column exit{0, source};
-  std::int32_t settled_count = 0;
+  dense_search search{
+      source, 0, {0, source}, relax<true>(state, work.lines->line(source, work.buffer), source, 0)};
   std::int32_t sink = unmatched;
-  double nearest = relax<true>(state, work.lines->line(source, work.buffer), source, 0);
-  while (nearest < exit.key + state.limit) {
+  bool has_batches = false;
+  // Ties are looked for once this many steps in a row have been equally long.
+  const std::int32_t tied_steps = work.lines->are_stored() ? tuning::sample_size : INT32_MAX / 2;
+  std::int32_t next_try = tied_steps;
+  while (search.nearest < search.exit.key + state.limit) {
+    if (search.settled_count >= next_try) {
+      if (search.nearest == state.settled[search.settled_count - tied_steps].distance) {
+        // A copy, so that the search itself can stay in registers.
+        dense_search copy = search;
+        search_through_ties(work, copy);
+        search = copy;
+        has_batches = true;
+      }
+      next_try = search.settled_count + tied_steps;
+      continue;
+    }
     work.meter.spend(dense_step_work(state.cols));
-    const std::int32_t col = locate(state.distance, length, nearest, state.free_col_bits, false,
-                                    (source + settled_count) * golden_step >> 16);
+    const std::int32_t col = locate(state.distance, length, search.nearest, state.free_col_bits,
+                                    false, (source + search.settled_count) * golden_step >> 16);
     const std::int32_t row = state.row_of_col[col];
     if (row == unmatched) {
       sink = col;
       break;
     }
-    settle(state, settled_count++, col, row, nearest);
-    if (state.has_duplicate_rows) {
-      for (std::int32_t duplicate = state.next_duplicate[row]; duplicate != row;
-           duplicate = state.next_duplicate[duplicate]) {
-        const std::int32_t held = state.col_of_row[duplicate];
-        if (held != unmatched) settle(state, settled_count++, held, duplicate, nearest);
-      }
-    }
-    const double offset = nearest - state.u[row];
-    exit.offer(offset, row);
-    nearest = relax<false>(state, work.lines->line(row, work.buffer), row, offset);
+    const double offset = search.settle(state, col, row);
+    search.nearest = relax<false>(state, work.lines->line(row, work.buffer), row, offset);
   }
-  return end_search(work.state, source, settled_count, sink, nearest, exit);
+  if (has_batches)
+    resolve_predecessors(work, sink != unmatched ? sink : state.col_of_row[search.exit.row]);
+  return end_search(work.state, source, search.settled_count, sink, search.nearest, search.exit);
 }

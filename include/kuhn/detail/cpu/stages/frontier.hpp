@@ -46,7 +46,7 @@ class frontier {
 
   /// Offers the paths through `row`. `offset` is its distance less its u.
   void enter(std::int32_t row, double offset) {
-    meter_.spend(tuning::step_work);
+    meter_.spend(active_tuning.step_work);
     offsets_[row] = offset;
     is_refreshed_[row] = false;
     relax_list(row);
@@ -102,7 +102,7 @@ class frontier {
         relax_unlisted_(lists_.line(row), state_, offsets_[row], upper_bound, found);
     for (std::int32_t at = 0; at < count; ++at)
       offer(found.cols[at], found.values[found.cols[at]], row);
-    meter_.spend(lists_.refresh_work() + count * std::int64_t{tuning::offer_work});
+    meter_.spend(lists_.refresh_work() + count * tuning::bid_work / 3);
   }
 
   dual_state& state_;

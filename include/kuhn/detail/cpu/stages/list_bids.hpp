@@ -49,8 +49,9 @@ bool run_bids(dual_state& state, candidate_lists<Line>& lists, const bidding_ter
 
   // Rows whose lists have run out are refreshed together: the next line is fetched while one is
   // read, and threads can share them. The batch's size does not depend on their number.
-  const std::int32_t batch = lesser(state.rows / 32 + 4, tuning::largest_refresh_batch);
-  std::int32_t stale[tuning::largest_refresh_batch];
+  constexpr std::int32_t room = 128;
+  const std::int32_t batch = lesser(state.rows / 32 + tuning::lines_together, room);
+  std::int32_t stale[room];
   std::int32_t stale_count = 0;
   while (waiting + stale_count > terms.tolerated_free && meter.spent() < stop) {
     if (waiting > 0 && stale_count < batch) {

@@ -19,9 +19,14 @@ class priced_free_columns {
         lifts_(memory.take<double>(state.cols)),
         is_claimed_(memory.take<bool>(state.rows)) {}
 
-  /// Each search fills at least one.
-  KUHN_COLD void fill(candidate_lists<Line>& lists, frontier<Line>& reach, work_meter& meter) {
-    while (list_priced_free() > 0) {
+  /// Each search fills at least one. Returns false if the rest would cost more than `work_budget`.
+  KUHN_COLD bool fill(candidate_lists<Line>& lists, frontier<Line>& reach, work_meter& meter,
+                      double work_budget) {
+    const std::int64_t start = meter.spent();
+    for (const std::int32_t first_count = count(); count_ > 0; count()) {
+      const auto spent = static_cast<double>(meter.spent() - start);
+      const bool is_slow = spent * count_ > work_budget * (first_count - count_);
+      if (is_slow && spent * tuning::most_growth > work_budget) return false;
       reach.reset(false);
       const double farthest = search(reach);
       lower_prices(farthest);
@@ -31,18 +36,23 @@ class priced_free_columns {
       for (std::int32_t at = 0; at < count_; ++at) {
         if (claim_path(priced_free_[at])) shift_along_path(priced_free_[at]);
       }
-      meter.spend(state_.cols * std::int64_t{tuning::offer_work});
+      meter.spend(state_.cols * tuning::bid_work / 3);
     }
+    return true;
   }
 
- private:
-  std::int32_t list_priced_free() {
+  /// Lists them, too.
+  std::int32_t count() {
     count_ = 0;
     for (std::int32_t col = 0; col < state_.cols; ++col) {
-      if (state_.row_of_col[col] == unmatched && state_.v[col] < 0) priced_free_[count_++] = col;
+      if (state_.row_of_col[col] == unmatched && is_priced(col)) priced_free_[count_++] = col;
     }
     return count_;
   }
+
+ private:
+  /// A price is infinite only if the costs changed during the solve.
+  bool is_priced(std::int32_t col) const { return state_.v[col] < 0 && state_.v[col] > -infinity; }
 
   /// From every way to fill a column at once, until all priced but free ones are reached.
   KUHN_COLD double search(frontier<Line>& reach) {
