@@ -115,10 +115,11 @@ class driver {
     if (wanted_ == method::shortest_paths || is_smaller(magnitude_of(read_.factor), 1))
       return false;
     if (must_auction()) return true;
+    const std::int64_t rows = not_hoisted(state_.rows);
     const std::int64_t left = made.left();
     // A problem that a small group could take gets no auction, so the group changes no result.
     constexpr std::int64_t small_costs = tuning{}.small_group_costs;
-    return std::int64_t{state_.rows} * state_.rows > small_costs && left * left > state_.rows &&
+    return rows * rows > small_costs && left * left > rows &&
            (made.rounds + overhead_steps) * left >> pricings_ >
                std::int64_t{stages_.allowed.search_rounds} * made.placed;
   }

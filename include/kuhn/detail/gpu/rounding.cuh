@@ -69,7 +69,8 @@ KUHN_DEVICE double add_wide(float cost, double term) {
 }
 KUHN_DEVICE double add_wide(double cost, double term) { return cost + term; }
 
-/// Keeps nvcc from moving a rare stage's FP64 work on `count` to the start of every solve.
+/// Keeps nvcc from moving a rare stage's work on `count` to the start of every solve, where
+/// it would take time and hold registers.
 KUHN_DEVICE std::int32_t not_hoisted(std::int32_t count) {
 #ifdef __CUDA_ARCH__
   asm volatile("" : "+r"(count));

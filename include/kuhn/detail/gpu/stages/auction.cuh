@@ -36,16 +36,16 @@ class auction {
 
     const double resolution =
         Stages::is_integer ? 1 : resolution_at<typename Stages::line_type>(typical);
-    const std::int32_t rows = not_hoisted(state_.rows);
-    epsilon_schedule schedule(typical, resolution, rows, epsilon_factor, highest);
-    double last = 0;
+    epsilon_schedule schedule(typical, resolution, not_hoisted(state_.rows), epsilon_factor,
+                              highest);
+    double last = typical / (epsilon_factor * epsilon_factor);
     KUHN_ROLLED
     for (bool is_first = true;; is_first = false) {
       run_phase(schedule, is_first);
       const double epsilon = schedule.epsilon();
       if (is_first) {
-        last = lesser(epsilon * last_epsilon / (1.0 * rows * rows),
-                      typical / (epsilon_factor * epsilon_factor));
+        const double rows = not_hoisted(state_.rows);
+        last = lesser(epsilon * last_epsilon / (rows * rows), last);
       }
       highest = highest_price();
       const bool is_last = epsilon <= last || is_too_fine(epsilon, highest) || !schedule.fall();
@@ -85,7 +85,7 @@ class auction {
   /// phase aims for a little under the square root of the rows, and ends sooner if it stops making
   /// progress.
   KUHN_DEVICE void run_phase(epsilon_schedule& schedule, bool is_first) {
-    const std::int32_t few = 1 << floor_log2(divide_up(state_.rows, 2)) / 2;
+    const std::int32_t few = 1 << floor_log2(divide_up(not_hoisted(state_.rows), 2)) / 2;
     stages_.begin_phase(schedule.epsilon());
     const std::int32_t rounds = is_first ? rounds_per_rise : few;
     KUHN_ROLLED

@@ -60,7 +60,8 @@ class reverse_paths {
   KUHN_DEVICE double relax_columns(std::int32_t count) const {
     KUHN_COUNT(costs_read, group_.rank() == 0 ? std::int64_t{count} * state_.cols : 0);
     constexpr std::int32_t width = decltype(group_.lanes())::width;
-    const std::int32_t spare = greater(floor_log2(group_.size()) - ceil_log2(state_.cols), 0);
+    const std::int32_t spare =
+        greater(floor_log2(group_.size()) - ceil_log2(not_hoisted(state_.cols)), 0);
     const std::int32_t shift = lesser(spare, lesser(ceil_log2(count), floor_log2(width)));
     const std::int32_t slice = group_.rank() & ((1 << shift) - 1);
     const std::int32_t place_in_warp = (group_.rank() & (width - 1)) >> shift;

@@ -88,7 +88,7 @@ KUHN_DEVICE search_result search(Group& group, const solver_state<Line>& state,
                                  std::int32_t eager_passes, double length, bool offers_unmatched,
                                  Offer note_offer, Relax relax) {
   KUHN_COUNT(searches, group.rank() == 0);
-  std::int64_t eager_offers = std::int64_t{eager_passes} * state.rows;
+  std::int32_t eager_offers = eager_passes * not_hoisted(state.rows);
   KUHN_ROLLED
   for (std::int32_t rounds = 0;; ++rounds) {
     double reach = infinity;
@@ -115,7 +115,7 @@ KUHN_DEVICE search_result search(Group& group, const solver_state<Line>& state,
     });
     group.sync();
     KUHN_COUNT(search_rounds, group.rank() == 0);
-    eager_offers -= count;
+    eager_offers = greater(eager_offers - count, 0);
     length = group.sync_and_max(relax(count), offers_unmatched ? group.size() : state.rows);
   }
 }

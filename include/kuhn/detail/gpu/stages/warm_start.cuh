@@ -47,8 +47,8 @@ KUHN_DEVICE double gain_in_bound(Group& group, const solver_state<Line>& state, 
       if (is_priced) gain.value += fixed(best - state.u[row]);
       state.u[row] = best;
     };
-    row_reduce(group, lines, all_rows{state.rows}, all_columns<Line>{state.price, state.cols},
-               state.partials, note_best);
+    row_reduce(group, lines, all_rows{not_hoisted(state.rows)},
+               all_columns<Line>{state.price, state.cols}, state.partials, note_best);
     group.sync();
     if (is_priced) break;
     for_each_own(group, state.cols, [&](std::int32_t col) {
