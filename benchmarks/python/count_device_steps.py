@@ -50,7 +50,8 @@ def report_warm_starts(program: str, rows: int, cols: int) -> None:
         distances(cloud, y, "euclidean").astype(np.float32) for cloud in (x, rng.normal(x, 1e-3))
     )
     unrelated = points(rng, rows, cols).astype(np.float32)
-    good, useless = (count(program, ("float32", hint), ("warm", after)) for hint in (before, unrelated))
+    good = count(program, ("float32", before), ("warm", after))
+    useless = count(program, ("float32", unrelated), ("warm", after))
     print(f"| Moved points, {rows}x{cols} | {count_cold(program, after)} | {good} | {useless} |")
 
 
