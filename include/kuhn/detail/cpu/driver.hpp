@@ -185,25 +185,29 @@ class driver {
   KUHN_NOINLINE bool start_from_better_prices() {
     is_crowded_ = false;
     soften_limit();
-    if (!columns_.reduce()) return false;
-    const price_guess guess = columns_.best_guess(start_v_);
-    const double* const v = guess.v != nullptr ? guess.v : state_.zero_prices();
-    ties_ = has_wide_ties(work_, v) ? INT32_MAX : 0;
     // Searches among rows that all want the same columns enter about a quarter of them each.
-    const bool auction_pays = may_auction() && state_.rows * pass_work() / 4 > auction_work();
-    if (!(auction_pays && has_mostly_free(guess.clashes * state_.rows))) {
-      if (guess.v != start_v_ && (state_.rows >= tuning::near_square * state_.cols || auction_pays))
-        start_at(guess.v);
-      if (!has_headroom(state_)) return false;
-      const std::int32_t priced = work_.matches_all_cols() ? 0 : priced_free_.count();
-      if (!auction_pays || !has_mostly_free(greater(state_.free_count, priced))) {
-        bid_exactly();
-        return true;
-      }
-      return run_auction(nullptr);
+    const bool is_large = state_.rows * pass_work() / 4 > auction_work();
+    // If they still do at a sample's prices, an auction must follow, and needs no better ones.
+    if (is_large && may_auction() && columns_.reduce(tuning::sample_size)) {
+      const price_guess rough = columns_.best_guess(start_v_);
+      if (has_mostly_free(rough.clashes * state_.rows) && !has_wide_ties(work_, or_zero(rough.v)))
+        return run_auction(or_zero(rough.v));
     }
-    return run_auction(guess.v != nullptr ? guess.v : state_.zero_prices());
+    if (!columns_.reduce(1)) return false;
+    const price_guess guess = columns_.best_guess(start_v_);
+    ties_ = has_wide_ties(work_, or_zero(guess.v)) ? INT32_MAX : 0;
+    const bool auction_pays = is_large && may_auction();
+    if (guess.v != start_v_ && (state_.rows >= tuning::near_square * state_.cols || auction_pays))
+      start_at(guess.v);
+    if (!has_headroom(state_)) return false;
+    const std::int32_t priced = work_.matches_all_cols() ? 0 : priced_free_.count();
+    if (auction_pays && has_mostly_free(greater(state_.free_count, priced)))
+      return run_auction(nullptr);
+    bid_exactly();
+    return true;
   }
+
+  const double* or_zero(const double* v) const { return v != nullptr ? v : state_.zero_prices(); }
 
   /// Looks once. Returns true if few rows are distinct, perhaps now that it is on the transpose.
   KUHN_NOINLINE bool find_duplicates() {
@@ -284,7 +288,7 @@ class driver {
     } else {
       make_lists();
       lists_.note_all_prices();
-      if (!is_nearly_solved && state_.free_count > 0) gap = auction_.gap_to_free_cols();
+      if (!is_nearly_solved && state_.free_count > 0) gap = auction_.gap_to_free_cols(spread);
       if (gap == 0) gap = auction_.gap_within_lists(spread);
     }
     const double budget = is_nearly_solved

@@ -76,7 +76,7 @@ class auction {
   }
 
   /// For a crowded one: a step above what a free row would lose by taking a free column.
-  KUHN_COLD double gap_to_free_cols() const {
+  KUHN_COLD double gap_to_free_cols(double spread) const {
     double gaps[tuning::sample_size];
     std::int32_t count = 0;
     for (std::int32_t sample = 1; sample <= tuning::sample_size; ++sample) {
@@ -89,7 +89,7 @@ class auction {
       gaps[count] = best_free - best;
       count += gaps[count] > 0 && gaps[count] < infinity ? 1 : 0;
     }
-    return median_scale(gaps, count) * two_steps;
+    return lesser(median_scale(gaps, count) * two_steps, spread);
   }
 
  private:
@@ -114,6 +114,8 @@ class auction {
     for (bool is_first = true;; is_first = false) {
       const std::int32_t before = state_.free_count;
       if (run_phase(schedule.epsilon(), 0, phase_work / 2)) break;
+      const bool is_nearly_done = state_.free_count < before * tuning::least_progress;
+      if (is_first && is_nearly_done) continue;
       const bool has_stalled =
           !is_first && !is_limit_near && !has_progressed(before, state_.free_count);
       if (has_stalled || !has_budget() || schedule.epsilon() > spread || !schedule.rise())

@@ -63,8 +63,9 @@ class column_reduction {
                                                                                           : nullptr;
   }
 
-  /// After the initial bids. Returns false if no full matching exists.
-  KUHN_NOINLINE bool reduce() {
+  /// After the initial bids. Reads one row in `step`. Returns false if those leave too
+  /// many columns forbidden.
+  KUHN_NOINLINE bool reduce(std::int32_t step) {
     work_.lines->expect_all();
     const std::int32_t padded = padded_length(state_.cols);
     std::fill_n(minima_, padded, infinity);
@@ -75,8 +76,8 @@ class column_reduction {
       line_batch<Line> plain;
       line_batch<Line> reduced;
       plain.ceiling = state_.limit;
-      for (; row < state_.rows && plain.count < work_.lines->readable_together(); ++row) {
-        if (state_.first_duplicate(row) != row) continue;
+      for (; row < state_.rows && plain.count < work_.lines->readable_together(); row += step) {
+        if (state_.first_duplicate(row) != row && step == 1) continue;
         const Line* const line = work_.lines->line(row, work_.buffer);
         const double best = lesser<double>(work_.top2.best[row], state_.limit);
         plain.add(line, 0);
