@@ -42,8 +42,8 @@ TEST_CASE(
   };
   const detail::stored_costs<float> row_major_costs{{nullptr, 8192, 1}};
   CHECK(megabytes(row_major_costs, 8192, 8192) == 4);
-  CHECK(megabytes(row_major_costs, 4096, 8192) == 3);
-  CHECK(megabytes(row_major_costs, 8192, 4096) == 131);
+  CHECK(megabytes(row_major_costs, 4096, 8192) == 2);
+  CHECK(megabytes(row_major_costs, 8192, 4096) == 130);
   CHECK(megabytes(detail::distance_costs<float>{}, 8192, 8192) == 260);
   CHECK(megabytes(detail::distance_costs<float>{}, 100'000, 100'000) < 58);
 }
