@@ -61,14 +61,6 @@ KUHN_HOST_DEVICE inline cost_transform scaled_down(cost_transform costs) {
   return costs;
 }
 
-/// Whether an auction's prices, which rose to `peak`, stayed near the matched costs, so that none
-/// of those was rounded away.
-template <class Line>
-KUHN_HOST_DEVICE bool prices_kept_precision(double peak, double largest_matched, bool is_integer) {
-  return (is_integer && peak < exact_integers) ||
-         peak <= largest_matched * (sizeof(Line) == 8 ? 0x1p12 : float_headroom);
-}
-
 /// The magnitude, in the caller's units, to which an attempt's rounding errors are relative.
 template <class Line>
 KUHN_HOST_DEVICE double error_scale(const attempt& result, double largest_dual,
