@@ -34,7 +34,7 @@ __global__ void __launch_bounds__(128, 1)
   solve_inside<block_assign<float, 128, 300, 100>>(costs, rows, cols, out, given);
 }
 
-__global__ void __launch_bounds__(32)
+__global__ void __launch_bounds__(32, 1)
     warp_assign_kernel(const float* costs, int rows, int cols, outputs out, kernel_options given) {
   solve_inside<warp_assign<float, 32, 32>>(costs, rows, cols, out, given);
 }
