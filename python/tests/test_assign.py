@@ -188,3 +188,9 @@ BATCH = np.zeros((2, 3, 4))
 def test_errors_name_the_argument(cost, options, error, message):
     with pytest.raises(error, match=message):
         kuhn.assign(cost, **options)
+
+
+def test_a_constant_row_above_subnormal_costs():
+    cost = np.zeros((40, 40))
+    cost[0] = 5e-323
+    assert kuhn.assign(cost).total == 5e-323
