@@ -54,9 +54,6 @@ class driver {
       if (!place_rows()) outcome = status::infeasible;
       has_free_rows = outcome == status::optimal && soft_limit_.raise();
     }
-    if (outcome == status::optimal && !task_.may_drop_rows && soft_limit_.is_set() &&
-        soft_limit_.has_dropped_rows())
-      outcome = status::infeasible;
     if (is_transposed_) state_.swap_sides();
     return {outcome, soft_limit_.final_peak.value_or(state_.peak),
             soft_limit_.final_peak.has_value()};

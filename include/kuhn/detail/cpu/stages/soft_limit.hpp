@@ -70,7 +70,7 @@ class soft_limit {
     for (std::int32_t row = 0; row < state_.rows; ++row) {
       if (state_.col_of_row[row] != unmatched) highest = greater(state_.u[row] + shift, highest);
     }
-    const double limit = highest > 0 ? 2 * highest : 1;
+    const double limit = highest > 0 ? fitted(2 * highest) : 1;
     if (limit < lesser(big_m, state_.limit)) {
       big_m_ = big_m;
       state_.limit = limit;
@@ -99,7 +99,8 @@ class soft_limit {
       const double length = search_.run(1, 0, most - limit);
       const bool has_path = length < most - limit;
       if (!has_path && most < infinity) search_.raise_prices(length);
-      state_.limit = has_path ? lesser(tuning::epsilon_factor * (limit + length), most) : most;
+      state_.limit =
+          has_path ? lesser(fitted(tuning::epsilon_factor * (limit + length)), most) : most;
       classes_.scatter_dropped();
       lists_.note_all_prices();
       if (has_path) {
@@ -120,12 +121,15 @@ class soft_limit {
     return true;
   }
 
+ private:
+  /// Integer costs stay exact only under a limit that is whole.
+  double fitted(double limit) const { return work_.task.is_integer ? std::ceil(limit) : limit; }
+
   bool has_dropped_rows() const {
     const std::int32_t* const first = state_.col_of_row;
     return std::find(first, first + state_.rows, unmatched) != first + state_.rows;
   }
 
- private:
   KUHN_NOINLINE void bid_under(double limit, double big_m) {
     big_m_ = big_m;
     state_.big_m_ratio = infinity;
