@@ -183,11 +183,11 @@ KUHN_ISA KUHN_NOINLINE void search_through_ties(const solve_context<Line>& work,
     const std::int32_t first_block = scattered(search.settled_count + search.source, blocks);
     for (std::int32_t turn = 0; turn < blocks; ++turn) {
       const std::int32_t block = first_block + turn - (first_block + turn < blocks ? 0 : blocks);
-      std::uint32_t bits =
-          matches(state.distance + 32 * block, length - 32 * block, splat(search.nearest));
+      const std::int32_t start = 32 * block;
+      std::uint32_t bits = matches(state.distance + start, length - start, splat(search.nearest));
       if ((bits & state.free_col_bits[block]) != 0) return;
       for (; bits != 0 && count < tuning::lines_together; bits &= bits - 1)
-        tied[count++] = 32 * block + lowest_bit(bits);
+        tied[count++] = start + lowest_bit(bits);
     }
     if (count < 2) return;
 

@@ -110,7 +110,7 @@ KUHN_NOINLINE void reduce_unlisted_cols(const solve_context<Line>& work,
                          : lesser(lists.choose(row).best, lists.bound(row));
     for (std::int32_t at = 0; at < count; ++at)
       lowest[at] = lesser(line[unlisted[at]] - u, lowest[at]);
-    work.meter.spend(lesser<std::int64_t>(count * 32, 2 * state.cols));
+    work.meter.spend(lesser(count * tuning::bid_work / 4, dense_step_work(state.cols)));
   }
   std::int32_t* const reduced = state.batch_ends;
   std::int32_t kept = 0;
