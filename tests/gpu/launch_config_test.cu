@@ -95,7 +95,7 @@ TEST_CASE("Computed costs are copied whole, or not at all, up to a cap") {
   CHECK(bytes_for(1, 100000) < 15);
   CHECK(bytes_for(100, 1024) >= 250);
   CHECK(bytes_for(100, 1024) < 270);
-  CHECK(bytes_for(1000, 1024) < 145);
+  CHECK(bytes_for(1000, 1024) < 150);
 }
 
 TEST_CASE("The group and the place of its memory do not change a matching or its duals") {

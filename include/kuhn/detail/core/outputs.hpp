@@ -122,12 +122,13 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_pair(const destination& to, std::int32_t
   to.out.pair_col.store(to.place.first_slot + slot, col);
 }
 
-/// The real pairs, sorted by the caller's rows.
+/// The real pairs, sorted by the caller's rows. There are more than `pairs` only if the costs
+/// changed during the solve.
 KUHN_EITHER_SIDE
 template <class Group>
 KUHN_HOST_DEVICE KUHN_INLINE void write_pairs(Group& group, const destination& to,
                                               const problem_form& costs, const matching& found,
-                                              std::int64_t col_offset) {
+                                              std::int32_t pairs, std::int64_t col_offset) {
   // A few targets among many queries are quicker to rank than to find.
   if (costs.is_transposed &&
       std::int64_t{costs.rows} * costs.rows <= 4 * std::int64_t{costs.cols}) {
@@ -141,7 +142,7 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_pairs(Group& group, const destination& t
         slot +=
             static_cast<std::uint32_t>(found.col_of_row[other]) < static_cast<std::uint32_t>(row);
       }
-      write_pair(to, slot, row, col_offset + own);
+      if (slot < pairs) write_pair(to, slot, row, col_offset + own);
     }
     return;
   }
@@ -152,7 +153,7 @@ KUHN_HOST_DEVICE KUHN_INLINE void write_pairs(Group& group, const destination& t
     const std::int32_t row = start + group.rank();
     const std::int32_t col = row < to.place.rows ? partners[row] : unmatched;
     const std::int32_t slot = group.exclusive_sum(col != unmatched, written);
-    if (col != unmatched) write_pair(to, slot, row, col_offset + col);
+    if (col != unmatched && slot < pairs) write_pair(to, slot, row, col_offset + col);
   }
 }
 
@@ -175,7 +176,8 @@ KUHN_HOST_DEVICE KUHN_DEVICE_INLINE void write_matching(Group& group, const dest
 
   if (out.pair_row || out.pair_col) {
     if (has_pairs)
-      write_pairs(group, to, costs, found, given.offset_pair_cols ? place.first_col : 0);
+      write_pairs(group, to, costs, found, sums.pairs,
+                  given.offset_pair_cols ? place.first_col : 0);
     KUHN_ROLLED
     for (std::int32_t slot = sums.pairs + group.rank(); slot < place.slots; slot += group.size()) {
       write_pair(to, slot, 0, 0);

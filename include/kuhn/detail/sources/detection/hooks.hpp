@@ -38,6 +38,7 @@ KUHN_HOST_DEVICE KUHN_INLINE void settle_ties(Group& group,
                                               const matching& found) {
   if (costs.matrix.faults.has_bad_query == 0) return;
   const bool flip = costs.is_transposed;
+  group.sync();  // The total may still be being summed.
   if (group.rank() == 0) {
     put_bad_queries_in_order(costs.matrix, flip ? costs.cols : costs.rows,
                              flip ? found.row_of_col : found.col_of_row,
