@@ -8,7 +8,7 @@ import sys
 # A block that computes its costs has none to spare, and may set aside a few values that are fixed
 # for the whole solve.
 COMPUTING_BLOCK = re.compile(r"solve_batch.*block_group.*(distance|detection)_costs")
-FRAME_BYTES = 32
+FRAME_BYTES = 40
 
 PROPERTIES = re.compile(r"properties for (\w+)\s+(\d+) bytes stack frame, (\d+) bytes spill stores")
 

@@ -72,7 +72,10 @@ KUHN_HOST_DEVICE split_number exact_limit(const rules& given) {
 /// Whether a pair of this cost is allowed, and better than leaving its row unmatched.
 template <class T>
 KUHN_HOST_DEVICE bool is_within_limit(const T& cost, const rules& given) {
-  const split_number signed_cost = split(cost) * given.wide_sign();
+  const split_number exact = split(cost);
+  const split_number signed_cost = is_wide_integer<T>
+                                       ? exact * given.wide_sign()
+                                       : split_number{0, exact.low * given.wide_sign()};
   return is_valid_cost(signed_cost.low) && (signed_cost - exact_limit<T>(given)).rounded() < 0;
 }
 

@@ -122,7 +122,8 @@ KUHN_HOST_DEVICE KUHN_INLINE matching_stats gather_stats(Group& group, const Pro
     ++own.pairs;
   }
   matching_stats all = group.reduce(own, costs.rows);
-  if (all.pairs < costs.rows && given.has_limit()) all.pay(given.limit * given.wide_sign());
+  if (all.pairs < costs.rows && given.has_limit())
+    all.pay(is_smaller(given.wide_sign(), 0) ? negated(given.limit) : given.limit);
   return all;
 }
 

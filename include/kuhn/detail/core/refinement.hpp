@@ -66,7 +66,7 @@ class refinement {
     read = {stage::residual, false, false, infinity, given_.wide_sign(), &saved_};
     const slack_bounds slacks = slack_pass(solver, read);
     // No matching is cheaper than the one that was found by more than this.
-    const double gap = group_.reduce(on_pairs).value - costs_.rows * slacks.lowest;
+    const double gap = group_.reduce(on_pairs).value - not_hoisted(costs_.rows) * slacks.lowest;
     if (last.must_restart) {
       read = restarted(gap);
       return true;
@@ -262,7 +262,8 @@ class refinement {
     cost_transform read = cost_transform::first<value_type>(given_);
     if (std::is_same_v<value_type, double> && !(gap < safe_magnitude)) {
       read = scaled_down(read);
-      gap = lesser(gap * overflow_scale, costs_.rows * (0x1p1023 * overflow_scale * 4));
+      gap =
+          lesser(gap * overflow_scale, not_hoisted(costs_.rows) * (0x1p1023 * overflow_scale * 4));
     }
     read.kind = stage::restarted;
     read.may_drop_rows = true;

@@ -42,9 +42,9 @@ KUHN_ISA KUHN_INLINE doubles slack(const residual_costs& duals, exact_cost cost,
     cost = {cost.value * splat(duals.factor), cost.error * splat(duals.factor)};
   }
   doubles sum = splat(0.0);
+  const double* terms = duals.terms;
   KUHN_ROLLED
-  for (std::int32_t level = 0; level < duals.levels; ++level) {
-    const double* const terms = duals.level(level);
+  for (std::int32_t left = duals.levels; left > 0; --left, terms += duals.level_length) {
     const doubles part = round_to_grid(cost.value, *terms);
     cost.value = cost.value - part;
     sum = sum + ((part - splat(terms[own])) - load(terms + others));

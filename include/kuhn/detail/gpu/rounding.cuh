@@ -69,15 +69,6 @@ KUHN_DEVICE double add_wide(float cost, double term) {
 }
 KUHN_DEVICE double add_wide(double cost, double term) { return cost + term; }
 
-/// Keeps nvcc from moving a rare stage's work on `count` to the start of every solve, where
-/// it would take time and hold registers.
-KUHN_DEVICE std::int32_t not_hoisted(std::int32_t count) {
-#ifdef __CUDA_ARCH__
-  asm volatile("" : "+r"(count));
-#endif
-  return count;
-}
-
 /// The largest power of two that is no more than a positive, normal `value`.
 KUHN_DEVICE double power_of_two_below(double value) {
   return bit_cast<double>(bit_cast<std::int64_t>(value) >> 52 << 52);

@@ -41,6 +41,15 @@ KUHN_HOST_DEVICE To bit_cast(const From& from) {
   return to;
 }
 
+/// Keeps nvcc from moving a rare stage's work on `count` to the start of every solve, where
+/// it would take time and hold registers.
+KUHN_HOST_DEVICE KUHN_INLINE std::int32_t not_hoisted(std::int32_t count) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+r"(count));
+#endif
+  return count;
+}
+
 // Consumer cards compare doubles 64 times slower than integers, so these work on the bits.
 
 /// `a < b`, where at least one is not negative.
