@@ -163,7 +163,9 @@ class driver {
   double phase_work() const { return active_tuning.phase_passes * pass_work(); }
   double scaling_work() const { return active_tuning.scaling_passes * pass_work(); }
   double list_work() const { return state_.rows * static_cast<double>(lists_work(state_.cols)); }
-  double list_bid_work() const { return state_.rows * 1.5 * active_tuning.step_work; }
+  double list_bid_work() const {
+    return state_.rows * 1.5 * static_cast<double>(active_tuning.step_work);
+  }
   double auction_work() const {
     return active_tuning.auction_passes * (list_work() + list_bid_work());
   }

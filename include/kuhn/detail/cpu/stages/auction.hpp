@@ -99,8 +99,9 @@ class auction {
   /// lists.
   auction_result scale_epsilon(double gap, double spread, double work_budget) {
     const double stop = static_cast<double>(meter_.spent()) + work_budget;
-    const auto has_budget = [&] { return static_cast<double>(meter_.spent()) < stop; };
-    const double phase_work = active_tuning.auction_passes * state_.rows * lists_.refresh_work();
+    const auto work_left = [&] { return stop - static_cast<double>(meter_.spent()); };
+    const double phase_work =
+        active_tuning.auction_passes * state_.rows * static_cast<double>(lists_.refresh_work());
     // Alike rows or columns make a list's depth follow epsilon down for ever.
     const double resolution =
         greater(work_.task.is_integer ? state_.rows / 4.0 : 0, 2 * spread / std::sqrt(state_.rows));
@@ -118,7 +119,7 @@ class auction {
       if (is_first && is_nearly_done) continue;
       const bool has_stalled =
           !is_first && !is_limit_near && !has_progressed(before, state_.free_count);
-      if (has_stalled || !has_budget() || schedule.epsilon() > spread || !schedule.rise())
+      if (has_stalled || work_left() <= 0 || schedule.epsilon() > spread || !schedule.rise())
         return {};
       const bool is_slow = 2 * state_.free_count > before;
       if (is_slow && schedule.epsilon() * two_steps < spread) schedule.rise();
@@ -127,7 +128,7 @@ class auction {
       const double list_depth = lesser(typical_depth(state_, lists_), spread);
       if (schedule.epsilon() <= list_depth * tuning::last_epsilon)
         return {schedule.epsilon(), true};
-      if (!has_budget())
+      if (work_left() <= 0)
         return {schedule.epsilon(), schedule.epsilon() * tuning::epsilon_factor < list_depth};
       if (!schedule.fall()) return {schedule.epsilon(), true};
       release_unhappy_rows(state_, lists_, schedule.epsilon());
@@ -135,7 +136,7 @@ class auction {
       // one.
       const bool is_coarse = schedule.epsilon() * tuning::epsilon_factor > list_depth;
       run_phase(schedule.epsilon(), is_coarse ? 0 : tolerated_free(state_),
-                lesser(2 * phase_work, stop - meter_.spent() + phase_work / 2));
+                lesser(2 * phase_work, work_left() + phase_work / 2));
     }
   }
 
