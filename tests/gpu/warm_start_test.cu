@@ -25,10 +25,10 @@ job jittered(job call, number reach) {
   return call;
 }
 
-const std::array every_group = {tuning{}, blocks_of(64), several_blocks()};
+auto every_group() { return std::array{tuning{}, blocks_of(64), several_blocks()}; }
 
 TEST_CASE("Every group solves from the duals of a similar problem") {
-  for (const tuning& numbers : every_group) {
+  for (const tuning& numbers : every_group()) {
     const scoped_tuning tuned(numbers);
     for (const cost_type type : {cost_type::f32, cost_type::i32}) {
       for (const auto& [rows, cols] : {std::pair{11, 11}, {9, 12}, {14, 8}}) {
@@ -46,7 +46,7 @@ TEST_CASE("Every group solves from the duals of a similar problem") {
 
 TEST_CASE("Every group withstands a hint that is huge, tiny or not a number") {
   dice random(2);
-  for (const tuning& numbers : every_group) {
+  for (const tuning& numbers : every_group()) {
     const scoped_tuning tuned(numbers);
     for (const double wild : {detail::not_a_number, detail::infinity, DBL_MAX, 1e20, 1e-320}) {
       job call =
@@ -63,7 +63,7 @@ TEST_CASE("Every group withstands a hint that is huge, tiny or not a number") {
 }
 
 TEST_CASE("A hint's prices leave no trace on the columns that are no longer wanted") {
-  for (const tuning& numbers : every_group) {
+  for (const tuning& numbers : every_group()) {
     const scoped_tuning tuned(numbers);
     job call = job_of(family::rank_one, 3, 9, 14);
     const result hint = solve(call);

@@ -28,8 +28,8 @@ class auction {
   /// negative number, with nothing changed, if the search gives epsilon no usable scale.
   KUHN_DEVICE double run(const search_progress& made) {
     // The prices would move by about this much if every search still to come were alike.
-    const double typical =
-        median_distance(made.length) * (made.free_before / made.placed) / epsilon_factor;
+    const std::int32_t searches = made.free_before / made.placed;
+    const double typical = median_distance(made.length) * searches / epsilon_factor;
     if (!epsilon_schedule::suits<Price>(typical)) return -1;
     double highest = highest_price();
     if (is_too_fine(typical / epsilon_factor, highest)) return -1;
