@@ -76,6 +76,16 @@ TEST_CASE("A multi-block group's auction leaves no price on a spare column") {
   }
 }
 
+TEST_CASE("A multi-block group counts two unlike penalties apart") {
+  const scoped_tuning tuned(several_blocks());
+  job call = job_of(family::points, 1, 40, 40, cost_type::f64);
+  for (int col = 0; col < 40; ++col) {
+    call.problems[0].costs(3, col) = 1e18;
+    call.problems[0].costs(30, col) = 2e18;
+  }
+  check_contract(call);
+}
+
 TEST_CASE("A multi-block group's searches refresh the lists that they run past") {
   const scoped_tuning tuned(several_blocks());
   check_contract(by_method(method::shortest_paths, job_of(family::rank_one, 1, 20, 200)));
