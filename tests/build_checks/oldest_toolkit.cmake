@@ -25,8 +25,9 @@ function(add_oldest_toolkit_test name)
   set_tests_properties("nvcc ${oldest_version}: ${name}" PROPERTIES LABELS toolkit COST 20)
 endfunction()
 
+# Warnings come before the optimiser, which takes most of the time. The program below runs that.
 add_oldest_toolkit_test("compiles the kernels of each kind of costs" -arch=sm_80 -DCOMPUTED_COSTS
-  -ptx -o oldest.ptx ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu)
+  -Xcicc -O0 -ptx -o oldest.ptx ${CMAKE_CURRENT_SOURCE_DIR}/kernels.cu)
 add_oldest_toolkit_test("builds a program" -arch=compute_75 -o oldest_program
   ${PROJECT_SOURCE_DIR}/examples/04_batch_on_stream.cu)
 
